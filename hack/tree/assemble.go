@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// The lines of a patch file, between its message and its diff, that name whole files.
+const (
+	copyField   = "Copy: "
+	removeField = "Remove: "
+)
+
+// assemble commits every topic on top of upstream and returns the last commit. It touches neither the tree's files nor
+// its HEAD, so a failure loses nothing, and the same input always gives the same commit.
+func (w workspace) assemble() (string, error) {
+	scratch, err := w.scratchDir()
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+
+	head, err := w.importUpstream(scratch)
+	if err != nil {
+		return "", err
+	}
+	patches, err := w.patches()
+	if err != nil {
+		return "", err
+	}
+	a := assembly{root: w.root, scratch: scratch, git: w.git.with("GIT_INDEX_FILE=" + filepath.Join(scratch, "topics")), owners: map[string]string{}}
+	a.git.run("read-tree", head)
+	for _, patch := range patches {
+		if head, err = a.commit(patch, head); err != nil {
+			return "", fmt.Errorf("%s does not apply to Argo CD %s: %w", patch, w.upstream.version, err)
+		}
+	}
+	for _, file := range w.mirroredFiles() {
+		if a.owners[file] == "" {
+			log.Printf("warning: %s is in no topic; add %q to a patch", file, copyField+file)
+		}
+	}
+	return head, nil
+}
+
+// patches lists the topics in order.
+func (w workspace) patches() ([]string, error) {
+	return fs.Glob(os.DirFS(w.root), "patches/*.patch")
+}
+
+type assembly struct {
+	root, scratch string
+	git           git
+	owners        map[string]string // the patch that copies each file
+}
+
+func (a assembly) commit(patch, parent string) (string, error) {
+	mail, err := os.ReadFile(filepath.Join(a.root, patch))
+	if err != nil {
+		return "", err
+	}
+	bodyFile, restFile := filepath.Join(a.scratch, "body"), filepath.Join(a.scratch, "rest")
+	header := map[string]string{}
+	for line := range strings.Lines(a.git.input(string(mail)).raw("mailinfo", "-b", bodyFile, restFile)) {
+		name, value, _ := strings.Cut(line, ":")
+		header[name] = strings.TrimSpace(value)
+	}
+	body, _ := os.ReadFile(bodyFile)
+	rest, _ := os.ReadFile(restFile)
+	if header["Subject"] == "" || header["Date"] == "" || len(rest) == 0 {
+		return "", fmt.Errorf("it needs the From, Date and Subject lines and the %q that `git format-patch` writes", "---")
+	}
+
+	fileList, _, hasDiff := strings.Cut("\n"+string(rest), "\ndiff --git ")
+	if hasDiff {
+		a.git.run("apply", "--cached", "--whitespace=nowarn", restFile)
+	}
+	for line := range strings.Lines(fileList) {
+		line = strings.TrimSpace(line)
+		if file, ok := strings.CutPrefix(line, removeField); ok {
+			a.git.run("rm", "--quiet", "--cached", "--force", "--", ":(literal)"+file)
+		} else if file, ok := strings.CutPrefix(line, copyField); ok {
+			if err := a.copy(file, patch); err != nil {
+				return "", err
+			}
+		}
+	}
+
+	author := a.git.with("GIT_AUTHOR_NAME="+header["Author"], "GIT_AUTHOR_EMAIL="+header["Email"], "GIT_AUTHOR_DATE="+header["Date"], "GIT_COMMITTER_DATE="+header["Date"])
+	message := strings.TrimSpace(header["Subject"]+"\n\n"+string(body)) + "\n"
+	commit := author.input(message).run("commit-tree", "-p", parent, a.git.run("write-tree"))
+	return commit, *a.git.err
+}
+
+func (a assembly) copy(file, patch string) error {
+	if !isMirrored(file) {
+		return fmt.Errorf("%s is outside %s", file, strings.Join(mirroredDirs, ", "))
+	}
+	if owner := a.owners[file]; owner != "" {
+		return fmt.Errorf("%s is already copied by %s", file, owner)
+	}
+	a.owners[file] = patch
+	content, err := os.ReadFile(filepath.Join(a.root, file))
+	if err != nil {
+		return err
+	}
+	rewritten, err := rewriteImports(file, string(content), importsToUpstream)
+	if err != nil {
+		return err
+	}
+	a.git.run("update-index", "--add", "--cacheinfo", "100644", a.git.input(rewritten).run("hash-object", "-w", "--stdin"), file)
+	return nil
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// merge writes the files that the tree has changed since before, or none if the repository has changed one of them too.
+func (w workspace) merge(before, tree, repository map[string]string) error {
+	patches, err := w.patches()
+	if err != nil {
+		return err
+	}
+	// Patches written by hand get the name and form that render gives them.
+	writes := map[string]*string{}
+	for _, file := range slices.Concat(patches, slices.Collect(maps.Keys(repository))) {
+		if !isMirrored(file) {
+			writes[file] = lookUp(repository, file)
+		}
+	}
+	for _, file := range slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(tree))) {
+		old, edited := lookUp(before, file), lookUp(tree, file)
+		if same(old, edited) {
+			continue
+		}
+		if current := cmp.Or(lookUp(repository, file), w.read(file)); !same(current, old) && !same(current, edited) {
+			return fmt.Errorf("%s was changed both here and in the tree, so nothing was written: save the output of `git -C %s diff %s`, delete the tree, and apply it to a new one", file, treeDir, syncedRef)
+		}
+		writes[file] = edited
+	}
+	for _, file := range slices.Sorted(maps.Keys(writes)) {
+		if err := w.write(file, writes[file]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A file's content is nil where there is no such file.
+
+func lookUp(files map[string]string, file string) *string {
+	if content, ok := files[file]; ok {
+		return &content
+	}
+	return nil
+}
+
+func same(a, b *string) bool {
+	return a == b || a != nil && b != nil && *a == *b
+}
+
+func (w workspace) read(file string) *string {
+	content, err := os.ReadFile(filepath.Join(w.root, file))
+	if err != nil {
+		return nil
+	}
+	return new(string(content))
+}
+
+func (w workspace) write(file string, content *string) error {
+	target := filepath.Join(w.root, file)
+	switch {
+	case same(w.read(file), content):
+		return nil
+	case content == nil:
+		log.Printf("removing %s", file)
+		return os.Remove(target)
+	}
+	log.Printf("writing %s", file)
+	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(target, []byte(*content), 0o644)
+}
