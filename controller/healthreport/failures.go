@@ -1,0 +1,97 @@
+package healthreport
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	log "github.com/sirupsen/logrus"
+)
+
+const (
+	maxChecksShown = 10
+	// maxErrorLength is in characters.
+	maxErrorLength = 400
+
+	failurePrefix = "failed to get resource health for "
+)
+
+// Failure is a resource whose health check gave no verdict.
+type Failure struct {
+	Resource Resource
+	// Check names the check. Failures are grouped by it.
+	Check string
+	// Err is expected to name the check too.
+	Err error
+}
+
+// Log writes the failure in full.
+func (f Failure) Log(logCtx *log.Entry) {
+	logCtx.WithFields(log.Fields{"group": f.Resource.Group, "check": f.Check}).Warnf("%s%s: %v", failurePrefix, f.subject(), f.Err)
+}
+
+func (f Failure) subject() string {
+	return fmt.Sprintf("%q with name %q in namespace %q", f.Resource.Kind, f.Resource.Name, f.Resource.Namespace)
+}
+
+func (f Failure) compare(other Failure) int {
+	if order := f.Resource.Compare(other.Resource); order != 0 {
+		return order
+	}
+	return cmp.Compare(f.Err.Error(), other.Err.Error())
+}
+
+// Summarize returns one error for all failures, or nil if there are none. It gives one example for each check, so that
+// a check that fails for a thousand resources does not hide one that fails for one.
+func Summarize(failures []Failure) error {
+	if len(failures) == 0 {
+		return nil
+	}
+	byCheck := map[string][]Failure{}
+	for _, failure := range failures {
+		byCheck[failure.Check] = append(byCheck[failure.Check], failure)
+	}
+
+	var parts []string
+	var shown []error
+	for _, check := range slices.Sorted(maps.Keys(byCheck))[:min(len(byCheck), maxChecksShown)] {
+		example := slices.MinFunc(byCheck[check], Failure.compare)
+		subject := example.subject()
+		if others := len(byCheck[check]) - 1; others > 0 {
+			subject += fmt.Sprintf(" and %d more", others)
+		}
+		parts = append(parts, subject+": "+truncate(example.Err.Error()))
+		shown = append(shown, example.Err)
+	}
+	if hidden := len(byCheck) - len(parts); hidden > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more failing checks", hidden))
+	}
+
+	text := strings.Join(parts, "; ")
+	if len(failures) > 1 {
+		text = fmt.Sprintf("%d resources (see application-controller logs for each): %s", len(failures), text)
+	}
+	return &summary{text: failurePrefix + text, shown: shown}
+}
+
+func truncate(text string) string {
+	if short := fmt.Sprintf("%.*s", maxErrorLength, text); short != text {
+		return short + "..."
+	}
+	return text
+}
+
+type summary struct {
+	text  string
+	shown []error
+}
+
+func (s *summary) Error() string {
+	return s.text
+}
+
+func (s *summary) Unwrap() []error {
+	return s.shown
+}

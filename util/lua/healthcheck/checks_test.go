@@ -1,0 +1,131 @@
+package healthcheck
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"github.com/sirupsen/logrus/hooks/test"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/util/lua/healthmatch"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
+	"github.com/argoproj/argo-cd/v3/resource_customizations"
+	"github.com/argoproj/argo-cd/v3/util/lua"
+)
+
+// For shares its last result across the process, so these tests do not run in parallel.
+
+type overrides = map[string]appv1.ResourceOverride
+
+func object(group, kind string) *unstructured.Unstructured {
+	obj := &unstructured.Unstructured{}
+	obj.SetGroupVersionKind(schema.GroupVersionKind{Group: group, Version: "v1", Kind: kind})
+	return obj
+}
+
+func saying(message string) appv1.ResourceOverride {
+	return appv1.ResourceOverride{HealthLua: `return {status = "Healthy", message = ` + message + `}`}
+}
+
+func TestGetResourceHealthRunsTheWinnerWithItsOwnFlag(t *testing.T) {
+	open := saying(`"open " .. type(string)`)
+	open.UseOpenLibs = true
+	checks := For(overrides{"*/*": open, "*.io/*": saying(`"closed " .. type(string)`), "a.io/*": {UseOpenLibs: true}})
+	for group, want := range map[string]string{"a.io": "closed nil", "a.com": "open table"} {
+		status, err := checks.GetResourceHealth(object(group, "Widget"))
+		require.NoError(t, err)
+		assert.Equal(t, want, status.Message)
+	}
+}
+
+func TestGetResourceHealthLeavesTheRestToGo(t *testing.T) {
+	checks := For(overrides{"apps/*": {HealthLua: "return nil"}})
+	for _, obj := range []*unstructured.Unstructured{object("apps", "Deployment"), object("", "Pod"), object("", "ConfigMap")} {
+		status, err := checks.GetResourceHealth(obj)
+		require.NoError(t, err)
+		assert.Nil(t, status)
+	}
+	assert.Equal(t, healthmatch.SourceGo, checks.Match(schema.GroupKind{Kind: "Pod"}).Source)
+	assert.Zero(t, checks.Match(schema.GroupKind{Kind: "ConfigMap"}))
+}
+
+func TestWarmLookupDoesNotAllocate(t *testing.T) {
+	settings, obj := overrides{"*.io/*": saying(`""`)}, object("rbac.example.com", "Role")
+	assert.Zero(t, testing.AllocsPerRun(100, func() { _, _ = For(settings).GetResourceHealth(obj) }))
+}
+
+func TestBuiltinScriptsAreThoseOfGetHealthScript(t *testing.T) {
+	scripts, err := fs.Glob(resource_customizations.Embedded, "*/*/health.lua")
+	require.NoError(t, err)
+	require.NotEmpty(t, scripts)
+	for _, file := range scripts {
+		group, kind, _ := strings.Cut(strings.ReplaceAll(path.Dir(file), "_", "x.y"), "/")
+		for _, obj := range []*unstructured.Unstructured{object(group, kind), object(group, "Other"), object("x"+group, kind), object("", kind)} {
+			script, useOpenLibs, err := lua.VM{}.GetHealthScript(obj)
+			require.NoError(t, err)
+			check := For(nil).Match(obj.GroupVersionKind().GroupKind())
+			assert.Equal(t, script, check.Script, obj.GroupVersionKind())
+			assert.Equal(t, useOpenLibs, check.UseOpenLibs, obj.GroupVersionKind())
+		}
+	}
+}
+
+func TestForReusesChecksWhileHealthSettingsAreEqual(t *testing.T) {
+	for name, tt := range map[string]struct {
+		edit   func(overrides)
+		reused bool
+	}{
+		"nothing":         {func(overrides) {}, true},
+		"another field":   {func(o overrides) { o["a/*"] = appv1.ResourceOverride{HealthLua: "a", Actions: "x"} }, true},
+		"a script":        {func(o overrides) { o["a/*"] = appv1.ResourceOverride{HealthLua: "b"} }, false},
+		"a flag":          {func(o overrides) { o["a/*"] = appv1.ResourceOverride{HealthLua: "a", UseOpenLibs: true} }, false},
+		"an added key":    {func(o overrides) { o["c/*"] = o["a/*"] }, false},
+		"a removed key":   {func(o overrides) { delete(o, "a/*") }, false},
+		"an empty rename": {func(o overrides) { o["c/*"] = o["b/*"]; delete(o, "b/*") }, false},
+	} {
+		settings := overrides{"a/*": {HealthLua: "a"}, "b/*": {}}
+		before := For(settings)
+		tt.edit(settings)
+		assert.Equal(t, tt.reused, before == For(settings), "after editing %s in place", name)
+		assert.Same(t, For(settings), For(maps.Clone(settings)))
+		assert.Equal(t, "a", before.Match(schema.GroupKind{Group: "a", Kind: "B"}).Script, "earlier Checks keep their settings")
+	}
+}
+
+func TestForLogsABadKeyOncePerSettingsChange(t *testing.T) {
+	logs := test.NewGlobal()
+	for change := range 3 {
+		var workers sync.WaitGroup
+		for range 8 {
+			workers.Go(func() {
+				For(overrides{"[": saying(strconv.Itoa(change))}).Match(schema.GroupKind{Kind: "Pod"})
+			})
+		}
+		workers.Wait()
+		assert.Len(t, logs.AllEntries(), change+1)
+	}
+}
+
+func TestForNeverMixesConcurrentSettings(t *testing.T) {
+	var workers sync.WaitGroup
+	for worker := range 8 {
+		workers.Go(func() {
+			want := strconv.Itoa(worker % 2)
+			for range 50 {
+				status, err := For(overrides{"*": saying(strconv.Quote(want))}).GetResourceHealth(object("", "Pod"))
+				assert.NoError(t, err)
+				assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusHealthy, Message: want}, status)
+			}
+		})
+	}
+	workers.Wait()
+}

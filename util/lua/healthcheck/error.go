@@ -1,0 +1,46 @@
+package healthcheck
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/util/lua/healthmatch"
+	"github.com/argoproj/argo-cd/v3/util/lua"
+)
+
+// Error is the failure of a check to give a verdict.
+type Error struct {
+	Check healthmatch.Check
+	Err   error
+}
+
+var (
+	// luaAddress matches how Lua prints a value that is not a string, as after error({}).
+	luaAddress = regexp.MustCompile(`\b(table|function|userdata|thread|channel): 0x[0-9a-f]+`)
+	// interruptedLine matches the line that a script happened to be on when its time ran out.
+	interruptedLine = regexp.MustCompile(`<string>:\d+: (context deadline exceeded)`)
+)
+
+// Error reads the same on every run, and after a round trip through JSON. It is stored in the Application's status,
+// where any difference causes a write.
+func (e *Error) Error() string {
+	text := luaAddress.ReplaceAllString(e.Err.Error(), "$1")
+	text = interruptedLine.ReplaceAllString(text, "$1")
+	return e.Check.String() + ": " + strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD")
+}
+
+func (e *Error) Unwrap() error {
+	return e.Err
+}
+
+// Attribute finds the check behind an error that health.GetResourceHealth returned for obj, given Checks as the
+// override. What did not come from a script came from the Go check.
+func Attribute(obj *unstructured.Unstructured, err error) *Error {
+	if scriptErr, ok := errors.AsType[*Error](err); ok {
+		return scriptErr
+	}
+	return &Error{Check: healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(obj.GroupVersionKind())}, Err: err}
+}

@@ -1,0 +1,42 @@
+package healthcheck
+
+import (
+	"testing"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	lua "github.com/yuin/gopher-lua"
+)
+
+func TestErrorNamesTheCheckAndNoAccident(t *testing.T) {
+	for script, want := range map[string]string{
+		`error("boom")`:                 `<string>:1: boom`,
+		`if then`:                       `<string> line:1(column:7) near 'then':   syntax error`,
+		`error({})`:                     `table`,
+		`error("in " .. tostring(obj))`: `<string>:1: in table`,
+		`error(print)`:                  `function`,
+		`error("code: 0x1f")`:           `<string>:1: code: 0x1f`,
+		`error("half \195")`:            "<string>:1: half \uFFFD",
+		"while true do\nx = 1\nend":     `context deadline exceeded`,
+	} {
+		status, err := For(overrides{"*/*": {HealthLua: script}}).GetResourceHealth(object("a", "B"))
+		assert.Nil(t, status)
+		require.EqualError(t, err, `wildcard override "*/*": `+want)
+		var cause *lua.ApiError
+		assert.ErrorAs(t, err, &cause)
+	}
+}
+
+func TestAttribute(t *testing.T) {
+	malformed := object("apps", "Deployment")
+	malformed.Object["spec"] = "not an object"
+	for script, want := range map[string]string{
+		`error("boom")`: `wildcard override "apps/*"`,
+		`return nil`:    `Go check "apps/Deployment"`,
+	} {
+		_, err := health.GetResourceHealth(malformed, For(overrides{"apps/*": {HealthLua: script}}))
+		require.Error(t, err)
+		assert.Equal(t, want, Attribute(malformed, err).Check.String())
+	}
+}
