@@ -1,0 +1,8 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: sample
+  annotations:
+    example.com/expected-key: "*/*"
+spec:
+  paused: true

@@ -1,0 +1,42 @@
+package cluster
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/kballard/go-shellquote"
+)
+
+// lifeline ends child processes when this one ends, even by a panic or SIGKILL, on Linux and macOS alike. It is a named
+// pipe that only this process holds open for writing. Beside each child waits a reader, which kills the child's process
+// group when the pipe closes.
+type lifeline struct {
+	pipe *os.File
+}
+
+func newLifeline(dir string) (lifeline, error) {
+	name := filepath.Join(dir, "lifeline")
+	if err := syscall.Mkfifo(name, 0o600); err != nil {
+		return lifeline{}, fmt.Errorf("creating %s: %w", name, err)
+	}
+	pipe, err := os.OpenFile(name, os.O_RDWR, 0)
+	return lifeline{pipe: pipe}, err
+}
+
+// tie writes a script that becomes binary. The script must be started in a process group of its own, except with
+// --help, which is how envtest looks for flags.
+func (l lifeline) tie(script, binary string) error {
+	const template = `#!/bin/sh
+if [ "$1" != --help ]; then
+	{ read -r _ <%s; kill -s KILL -- -$$; } >/dev/null 2>&1 &
+fi
+exec %s "$@"
+`
+	return os.WriteFile(script, fmt.Appendf(nil, template, shellquote.Join(l.pipe.Name()), shellquote.Join(binary)), 0o700)
+}
+
+func (l lifeline) cut() error {
+	return l.pipe.Close()
+}

@@ -1,0 +1,53 @@
+package parity
+
+import (
+	"testing"
+	"time"
+)
+
+// beside times stock and ours in turns, so that both meet the same load, and reports them with their ratio.
+func beside(b *testing.B, stock, ours func()) {
+	b.Helper()
+	stockTimer, ourTimer := newTimer(stock), newTimer(ours)
+	for b.Loop() {
+		stockTimer.turn()
+		ourTimer.turn()
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(stockTimer.nanoseconds()/ourTimer.nanoseconds(), "×faster")
+	b.ReportMetric(stockTimer.nanoseconds(), "stock-ns")
+	b.ReportMetric(ourTimer.nanoseconds(), "our-ns")
+	b.ReportMetric(testing.AllocsPerRun(10, stock), "stock-allocs")
+	b.ReportMetric(testing.AllocsPerRun(10, ours), "our-allocs")
+}
+
+type timer struct {
+	work         func()
+	callsPerTurn int
+	calls        int
+	elapsed      time.Duration
+}
+
+// newTimer warms work up, and makes a turn long enough that reading the clock does not count.
+func newTimer(work func()) *timer {
+	work()
+	for calls := 1; ; calls *= 2 {
+		trial := timer{work: work, callsPerTurn: calls}
+		if trial.turn(); trial.elapsed > 2*time.Millisecond {
+			return &timer{work: work, callsPerTurn: calls}
+		}
+	}
+}
+
+func (t *timer) turn() {
+	start := time.Now()
+	for range t.callsPerTurn {
+		t.work()
+	}
+	t.elapsed += time.Since(start)
+	t.calls += t.callsPerTurn
+}
+
+func (t *timer) nanoseconds() float64 {
+	return float64(t.elapsed.Nanoseconds()) / float64(t.calls)
+}
