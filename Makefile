@@ -60,7 +60,7 @@ test-unit: ## Run our tests alone
 
 test-tree: tree ## Run the tests of every package that the topics touch, in the tree
 	@echo "==> Testing the patched packages in $(TREE) (several minutes on a cold cache)"
-	cd $(TREE) && $(GO_TEST) $$($(TOUCHED_PACKAGES))
+	cd $(TREE) && KUBECONFIG=/dev/null $(GO_TEST) $$($(TOUCHED_PACKAGES))
 
 e2e: $(ARGOCD) $(CONTROL_PLANE) ## Run the e2e suite on a local cluster
 	@echo "==> Running the e2e suite against $(ARGOCD)"
@@ -83,7 +83,7 @@ race: ## Run the product's tests under the race detector (needs a C compiler)
 	@echo "==> Testing under the race detector (several minutes on a cold cache)"
 	CGO_ENABLED=1 $(GO_TEST) -race ./util/... ./controller/...
 
-lint: tree $(GOLANGCI_LINT) ## Run golangci-lint, with upstream's settings, on our code and our lines in the tree
+lint: tree $(GOLANGCI_LINT) ## Run golangci-lint on our code, and on our lines in the tree with upstream's settings
 	@echo "==> Linting (several minutes on a cold cache)"
 	$(GOLANGCI_LINT) run ./...
 	cd $(TREE) && ../../$(GOLANGCI_LINT) run --new-from-rev $$($(TREE_BASE)) $$($(TOUCHED_PACKAGES))

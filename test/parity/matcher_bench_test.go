@@ -59,7 +59,7 @@ func BenchmarkLookup(b *testing.B) {
 		stock, ours := lua.VM{ResourceOverrides: load()}, healthcheck.For(load())
 		beside(b,
 			func() { _, _, _ = stock.GetHealthScript(obj) },
-			func() { ours.Match(obj.GroupVersionKind().GroupKind()) })
+			func() { ours.Matcher().Match(obj.GroupVersionKind().GroupKind()) })
 	})
 }
 
@@ -79,7 +79,7 @@ func BenchmarkJudgeOne(b *testing.B) {
 	forEachCase(b, func(b *testing.B, load func() overrides, obj *unstructured.Unstructured) {
 		b.Helper()
 		// As in a refresh, the settings are equal to the compiled ones but share no memory with them.
-		healthcheck.For(load())
+		healthcheck.For(load()).Matcher()
 		loaded := load()
 		beside(b,
 			func() { _, _ = health.GetResourceHealth(obj, lua.ResourceHealthOverrides(loaded)) },

@@ -63,7 +63,7 @@ func TestTheSameKeysMatchAsOnStock(t *testing.T) {
 			}
 
 			var got []string
-			explanation := healthcheck.For(settings).Explain(obj.GroupVersionKind().GroupKind())
+			explanation := healthcheck.For(settings).Matcher().Explain(obj.GroupVersionKind().GroupKind())
 			if explanation.Winner.Script != "" {
 				got = append(got, explanation.Winner.Key)
 			}

@@ -22,7 +22,7 @@ import (
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
-// For shares its last result across the process, so these tests do not run in parallel.
+// The latest matcher is shared across the process, so these tests do not run in parallel.
 
 type overrides = map[string]appv1.ResourceOverride
 
@@ -47,6 +47,13 @@ func TestGetResourceHealthRunsTheWinnerWithItsOwnFlag(t *testing.T) {
 	}
 }
 
+func TestExactKeyShortcutEqualsTheMatcher(t *testing.T) {
+	settings := overrides{"a/Exact": {HealthLua: "exact", UseOpenLibs: true}, "Pod": {HealthLua: "core"}, "a/Scriptless": {UseOpenLibs: true}, "*": {HealthLua: "any"}}
+	for _, gk := range []schema.GroupKind{{Group: "a", Kind: "Exact"}, {Kind: "Pod"}, {Group: "a", Kind: "Scriptless"}, {Group: "a", Kind: "Pod"}} {
+		assert.Equal(t, For(settings).Matcher().Match(gk), For(settings).match(gk.WithVersion("v1")))
+	}
+}
+
 func TestGetResourceHealthLeavesTheRestToGo(t *testing.T) {
 	checks := For(overrides{"apps/*": {HealthLua: "return nil"}})
 	for _, obj := range []*unstructured.Unstructured{object("apps", "Deployment"), object("", "Pod"), object("", "ConfigMap")} {
@@ -54,13 +61,13 @@ func TestGetResourceHealthLeavesTheRestToGo(t *testing.T) {
 		require.NoError(t, err)
 		assert.Nil(t, status)
 	}
-	assert.Equal(t, healthmatch.SourceGo, checks.Match(schema.GroupKind{Kind: "Pod"}).Source)
-	assert.Zero(t, checks.Match(schema.GroupKind{Kind: "ConfigMap"}))
+	assert.Equal(t, healthmatch.SourceGo, checks.Matcher().Match(schema.GroupKind{Kind: "Pod"}).Source)
+	assert.Zero(t, checks.Matcher().Match(schema.GroupKind{Kind: "ConfigMap"}))
 }
 
 func TestWarmLookupDoesNotAllocate(t *testing.T) {
-	settings, obj := overrides{"*.io/*": saying(`""`)}, object("rbac.example.com", "Role")
-	assert.Zero(t, testing.AllocsPerRun(100, func() { _, _ = For(settings).GetResourceHealth(obj) }))
+	checks, obj := For(overrides{"*.io/*": saying(`""`)}), object("rbac.example.com", "Role")
+	assert.Zero(t, testing.AllocsPerRun(100, func() { _, _ = checks.GetResourceHealth(obj) }))
 }
 
 func TestBuiltinScriptsAreThoseOfGetHealthScript(t *testing.T) {
@@ -72,14 +79,14 @@ func TestBuiltinScriptsAreThoseOfGetHealthScript(t *testing.T) {
 		for _, obj := range []*unstructured.Unstructured{object(group, kind), object(group, "Other"), object("x"+group, kind), object("", kind)} {
 			script, useOpenLibs, err := lua.VM{}.GetHealthScript(obj)
 			require.NoError(t, err)
-			check := For(nil).Match(obj.GroupVersionKind().GroupKind())
+			check := For(nil).Matcher().Match(obj.GroupVersionKind().GroupKind())
 			assert.Equal(t, script, check.Script, obj.GroupVersionKind())
 			assert.Equal(t, useOpenLibs, check.UseOpenLibs, obj.GroupVersionKind())
 		}
 	}
 }
 
-func TestForReusesChecksWhileHealthSettingsAreEqual(t *testing.T) {
+func TestMatcherIsSharedWhileHealthSettingsAreEqual(t *testing.T) {
 	for name, tt := range map[string]struct {
 		edit   func(overrides)
 		reused bool
@@ -93,11 +100,11 @@ func TestForReusesChecksWhileHealthSettingsAreEqual(t *testing.T) {
 		"an empty rename": {func(o overrides) { o["c/*"] = o["b/*"]; delete(o, "b/*") }, false},
 	} {
 		settings := overrides{"a/*": {HealthLua: "a"}, "b/*": {}}
-		before := For(settings)
+		before := For(settings).Matcher()
 		tt.edit(settings)
-		assert.Equal(t, tt.reused, before == For(settings), "after editing %s in place", name)
-		assert.Same(t, For(settings), For(maps.Clone(settings)))
-		assert.Equal(t, "a", before.Match(schema.GroupKind{Group: "a", Kind: "B"}).Script, "earlier Checks keep their settings")
+		assert.Equal(t, tt.reused, before == For(settings).Matcher(), "after editing %s in place", name)
+		assert.Same(t, For(settings).Matcher(), For(maps.Clone(settings)).Matcher())
+		assert.Equal(t, "a", before.Match(schema.GroupKind{Group: "a", Kind: "B"}).Script, "an earlier matcher keeps its settings")
 	}
 }
 
@@ -107,7 +114,7 @@ func TestForLogsABadKeyOncePerSettingsChange(t *testing.T) {
 		var workers sync.WaitGroup
 		for range 8 {
 			workers.Go(func() {
-				For(overrides{"[": saying(strconv.Itoa(change))}).Match(schema.GroupKind{Kind: "Pod"})
+				For(overrides{"[": saying(strconv.Itoa(change))}).Matcher().Match(schema.GroupKind{Kind: "Pod"})
 			})
 		}
 		workers.Wait()
