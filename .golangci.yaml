@@ -23,6 +23,8 @@ formatters:
     - gofumpt
     - goimports
   settings:
+    gofumpt:
+      module-path: argocd-health
     goimports:
       local-prefixes:
         - argocd-health

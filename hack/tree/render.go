@@ -16,8 +16,7 @@ func (w workspace) render(head string) (map[string]string, error) {
 	owners := map[string]string{} // the commit that adds each of our files
 	for i := 1; i < len(commits); i++ {
 		commit := commits[i]
-		var fileList string
-		var patched []string
+		var fileList, patched []string
 		for changes := w.git.fields("diff-tree", "-r", "-z", "-M", "--name-status", commits[i-1], commit); len(changes) > 0; changes = changes[2:] {
 			switch status, file := changes[0][0], changes[1]; {
 			case owners[file] != "":
@@ -27,10 +26,10 @@ func (w workspace) render(head string) (map[string]string, error) {
 				patched = append(patched, ":(literal)"+file, ":(literal)"+changes[1])
 			case status == 'D':
 				// A diff would quote the whole file.
-				fileList += removeField + file + "\n"
+				fileList = append(fileList, removeField+file+"\n")
 			case w.isOurs(commits[0], file):
 				owners[file] = commit
-				fileList += copyField + file + "\n"
+				fileList = append(fileList, copyField+file+"\n")
 			default:
 				patched = append(patched, ":(literal)"+file)
 			}
@@ -40,7 +39,7 @@ func (w workspace) render(head string) (map[string]string, error) {
 		if !strings.Contains(mail, "\n\n") {
 			mail += "\n"
 		}
-		mail += "\n---\n" + fileList
+		mail += "\n---\n" + strings.Join(fileList, "")
 		if len(patched) > 0 {
 			mail += "\n" + w.git.raw(append([]string{"diff-tree", "-p", "-M", "--binary", "--full-index", commits[i-1], commit, "--"}, patched...)...)
 		}

@@ -33,21 +33,24 @@ func main() {
 	controlPlane := flag.String("control-plane", "", "the directory that holds kube-apiserver and etcd")
 	flag.Parse()
 	log.SetFlags(0)
+	if err := run(*stock, *patched, *controlPlane); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(stock, patched, controlPlane string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-
 	var results []result
-	for _, argocd := range []string{*stock, *patched} {
+	for _, argocd := range []string{stock, patched} {
 		log.Printf("==> Starting a local cluster with %s, and refreshing one Application %d times", argocd, refreshes)
-		r, err := observe(ctx, cluster.LocalOptions{Argocd: argocd, ControlPlaneDir: *controlPlane})
+		r, err := observe(ctx, cluster.LocalOptions{Argocd: argocd, ControlPlaneDir: controlPlane})
 		if err != nil {
-			log.Fatal(err)
+			return err
 		}
 		results = append(results, r)
 	}
-	if err := report(os.Stdout, results[0], results[1]); err != nil {
-		log.Fatal(err)
-	}
+	return report(os.Stdout, results[0], results[1])
 }
 
 func observe(ctx context.Context, options cluster.LocalOptions) (_ result, err error) {

@@ -129,8 +129,7 @@ func TestForNeverMixesConcurrentSettings(t *testing.T) {
 			want := strconv.Itoa(worker % 2)
 			for range 50 {
 				status, err := For(overrides{"*": saying(strconv.Quote(want))}).GetResourceHealth(object("", "Pod"))
-				assert.NoError(t, err)
-				assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusHealthy, Message: want}, status)
+				assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusHealthy, Message: want}, status, "error: %v", err)
 			}
 		})
 	}

@@ -37,7 +37,8 @@ func parseKey(text string) *key {
 	k := &key{text: text, glob: compiled, pattern: parsePattern(text)}
 	k.hasBraces = slices.ContainsFunc(k.pattern, func(t term) bool { return t.typ == braces })
 	for range k.pattern.forms() {
-		if k.formCount++; k.formCount > maxForms {
+		k.formCount++
+		if k.formCount > maxForms {
 			k.problem = fmt.Errorf("it stands for more than %d patterns, so it ranks below every other key that matches", maxForms)
 			break
 		}

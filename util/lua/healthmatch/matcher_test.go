@@ -124,7 +124,8 @@ func TestMatchEqualsBruteForce(t *testing.T) {
 			}
 			got := m.Match(gk)
 			require.Equal(t, want, got.Key, gk)
-			require.Equal(t, overrides[want], Override{Script: got.Script, UseOpenLibs: got.UseOpenLibs})
+			require.Equal(t, overrides[want].Script, got.Script)
+			require.Equal(t, overrides[want].UseOpenLibs, got.UseOpenLibs)
 		}
 	}
 }
