@@ -27,16 +27,17 @@ CONTROL_PLANE := $(TOOLS)/kube-apiserver $(TOOLS)/etcd
 endif
 CONTROL_PLANE_DIR := $(or $(KUBEBUILDER_ASSETS),$(TOOLS))
 
-# Shell that prints the tree's commit of pristine Argo CD, and the Go packages that the topics touch.
+# Shell that prints the tree's commit of pristine Argo CD, and the Go packages that differ from a commit.
 TREE_BASE := git rev-list --max-parents=0 HEAD
-TOUCHED_PACKAGES := git diff --name-only --diff-filter=d $$($(TREE_BASE)) -- '*.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u
+packages_since = git diff --name-only --diff-filter=d $(1) -- '*.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u
+TOUCHED_PACKAGES := $(call packages_since,$$($(TREE_BASE)))
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help example build tree patches test test-unit test-tree e2e e2e-stock demo bench fuzz race lint vet
+.PHONY: help example build tree patches test test-unit test-tree test-topics e2e e2e-stock demo bench fuzz race lint vet
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
 
 example: bin/argocd ## Build the patched argocd and judge examples/ with it
 	@for resource in examples/resources/*.yaml; do \
@@ -61,6 +62,14 @@ test-unit: ## Run our tests alone
 test-tree: tree ## Run the tests of every package that the topics touch, in the tree
 	@echo "==> Testing the patched packages in $(TREE) (several minutes on a cold cache)"
 	cd $(TREE) && KUBECONFIG=/dev/null $(GO_TEST) $$($(TOUCHED_PACKAGES))
+
+test-topics: tree ## Test each topic without those after it
+	@rm -rf build/topic && git clone --quiet --shared --no-checkout -c core.autocrlf=false $(TREE) build/topic
+	@cd build/topic && for topic in $$(git rev-list --reverse --min-parents=1 HEAD); do \
+		git checkout --quiet --force $$topic && git --no-pager log -1 --format='==> Testing "%s"' && \
+		packages=$$($(call packages_since,HEAD~1)) && KUBECONFIG=/dev/null $(GO_TEST) $${packages:-./util/lua} || exit; \
+	done
+	@rm -rf build/topic
 
 e2e: $(ARGOCD) $(CONTROL_PLANE) ## Run the e2e suite on a local cluster
 	@echo "==> Running the e2e suite against $(ARGOCD)"

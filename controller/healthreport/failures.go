@@ -62,7 +62,7 @@ func Summarize(failures []Failure) error {
 		if others := len(byCheck[check]) - 1; others > 0 {
 			subject += fmt.Sprintf(" and %d more", others)
 		}
-		parts = append(parts, subject+": "+truncate(example.Err.Error()))
+		parts = append(parts, subject+": "+shorten(example.Err.Error()))
 		shown = append(shown, example.Err)
 	}
 	if hidden := len(byCheck) - len(parts); hidden > 0 {
@@ -76,7 +76,9 @@ func Summarize(failures []Failure) error {
 	return &summary{text: failurePrefix + text, shown: shown}
 }
 
-func truncate(text string) string {
+// shorten makes text one line of bounded length.
+func shorten(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
 	if short := fmt.Sprintf("%.*s", maxErrorLength, text); short != text {
 		return short + "..."
 	}

@@ -25,9 +25,9 @@ func TestSummarizeNothing(t *testing.T) {
 
 func TestSummarizeOne(t *testing.T) {
 	t.Parallel()
-	only := failure("w", "x", "boom")
+	only := failure("w", "x", "two\n\tlines")
 	err := Summarize([]Failure{only})
-	require.EqualError(t, err, `failed to get resource health for "Widget" with name "w" in namespace "ns": x: boom`)
+	require.EqualError(t, err, `failed to get resource health for "Widget" with name "w" in namespace "ns": x: two lines`)
 	assert.ErrorIs(t, err, only.Err)
 }
 

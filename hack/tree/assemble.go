@@ -18,13 +18,7 @@ const (
 // assemble commits every topic on top of upstream and returns the last commit. It touches neither the tree's files nor
 // its HEAD, so a failure loses nothing, and the same input always gives the same commit.
 func (w workspace) assemble() (string, error) {
-	scratch, err := w.scratchDir()
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(scratch)
-
-	head, err := w.importUpstream(scratch)
+	head, err := w.importUpstream()
 	if err != nil {
 		return "", err
 	}
@@ -32,7 +26,8 @@ func (w workspace) assemble() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	a := assembly{root: w.root, scratch: scratch, git: w.git.with("GIT_INDEX_FILE=" + filepath.Join(scratch, "topics")), owners: map[string]string{}}
+	a := assembly{workspace: w, owners: map[string]string{}}
+	a.git = w.git.with("GIT_INDEX_FILE=" + filepath.Join(w.scratch, "topics"))
 	a.git.run("read-tree", head)
 	for _, patch := range patches {
 		if head, err = a.commit(patch, head); err != nil {
@@ -53,31 +48,23 @@ func (w workspace) patches() ([]string, error) {
 }
 
 type assembly struct {
-	root, scratch string
-	git           git
-	owners        map[string]string // the patch that copies each file
+	workspace
+	owners map[string]string // the patch that copies each file
 }
 
 func (a assembly) commit(patch, parent string) (string, error) {
-	mail, err := os.ReadFile(filepath.Join(a.root, patch))
+	text, err := os.ReadFile(filepath.Join(a.root, patch))
 	if err != nil {
 		return "", err
 	}
-	bodyFile, restFile := filepath.Join(a.scratch, "body"), filepath.Join(a.scratch, "rest")
-	header := map[string]string{}
-	for line := range strings.Lines(a.git.input(string(mail)).raw("mailinfo", "-b", bodyFile, restFile)) {
-		name, value, _ := strings.Cut(line, ":")
-		header[name] = strings.TrimSpace(value)
-	}
-	body, _ := os.ReadFile(bodyFile)
-	rest, _ := os.ReadFile(restFile)
-	if header["Subject"] == "" || header["Date"] == "" || len(rest) == 0 {
-		return "", fmt.Errorf("it needs the From, Date and Subject lines and the %q that `git format-patch` writes", "---")
+	m, err := a.parseMail(string(text))
+	if err != nil {
+		return "", err
 	}
 
-	fileList, _, hasDiff := strings.Cut("\n"+string(rest), "\ndiff --git ")
+	fileList, _, hasDiff := strings.Cut("\n"+m.rest, "\ndiff --git ")
 	if hasDiff {
-		a.git.run("apply", "--cached", "--whitespace=nowarn", restFile)
+		a.git.input(m.rest).run("apply", "--cached", "--whitespace=nowarn")
 	}
 	for line := range strings.Lines(fileList) {
 		line = strings.TrimSpace(line)
@@ -90,9 +77,8 @@ func (a assembly) commit(patch, parent string) (string, error) {
 		}
 	}
 
-	author := a.git.with("GIT_AUTHOR_NAME="+header["Author"], "GIT_AUTHOR_EMAIL="+header["Email"], "GIT_AUTHOR_DATE="+header["Date"], "GIT_COMMITTER_DATE="+header["Date"])
-	message := strings.TrimSpace(header["Subject"]+"\n\n"+string(body)) + "\n"
-	commit := author.input(message).run("commit-tree", "-p", parent, a.git.run("write-tree"))
+	author := a.git.with("GIT_AUTHOR_NAME="+m.author, "GIT_AUTHOR_EMAIL="+m.email, "GIT_AUTHOR_DATE="+m.date, "GIT_COMMITTER_DATE="+m.date)
+	commit := author.input(m.message).run("commit-tree", "-p", parent, a.git.run("write-tree"))
 	return commit, *a.git.err
 }
 

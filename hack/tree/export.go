@@ -14,8 +14,8 @@ func (w workspace) export() error {
 	if synced == "" {
 		return errors.New("there is nothing to export: run `make tree` first")
 	}
-	if w.rebasing() {
-		return errors.New("finish or abort the rebase in " + treeDir + " first")
+	if err := w.checkSettled(); err != nil {
+		return err
 	}
 	if err := w.foldEdits(); err != nil {
 		return err
@@ -38,17 +38,18 @@ func (w workspace) export() error {
 }
 
 // foldEdits leaves one commit for each topic. An uncommitted edit goes to the last topic that touches its file or its
-// package, or else to the last topic, so it cannot conflict with a later one.
+// directory, or else to the last topic, so it cannot conflict with a later one.
 func (w workspace) foldEdits() error {
 	base, head := w.git.run("rev-list", "--max-parents=0", "HEAD"), w.git.run("rev-parse", "HEAD")
-	lastTouching := func(file string) string {
-		return w.git.run("log", "-1", "--format=%H", base+".."+head, "--", ":(literal)"+file)
+	lastTouching := func(pathspecs ...string) string {
+		return w.git.run(append([]string{"log", "-1", "--format=%H", base + ".." + head, "--"}, pathspecs...)...)
 	}
 	w.git.run("add", "--all")
-	for _, file := range w.git.fields("diff", "--cached", "--name-only", "--no-renames", "-z") {
-		topic := cmp.Or(lastTouching(file), lastTouching(path.Dir(file)), head)
+	for _, c := range w.git.changes("--cached") {
+		file := cmp.Or(c.to, c.from)
+		topic := cmp.Or(lastTouching(c.pathspecs()...), lastTouching(":(literal)"+path.Dir(file)), head)
 		log.Printf("%s goes into %q", file, w.subject(topic))
-		w.git.run("commit", "--quiet", "-m", "fixup! "+topic, "--", ":(literal)"+file)
+		w.git.run(append([]string{"commit", "--quiet", "-m", "fixup! " + topic, "--"}, c.pathspecs()...)...)
 	}
 	if err := *w.git.err; err != nil {
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -45,7 +46,7 @@ func (g git) raw(args ...string) string {
 	if *g.err != nil {
 		return ""
 	}
-	cmd := exec.CommandContext(context.Background(), "git", append([]string{"-c", "core.attributesFile=" + os.DevNull}, args...)...)
+	cmd := exec.CommandContext(context.Background(), "git", append([]string{"-c", "core.attributesFile=" + os.DevNull, "-c", "core.excludesFile=" + os.DevNull}, args...)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = g.dir, g.env, strings.NewReader(g.stdin), &stderr
 	out, err := cmd.Output()
@@ -59,9 +60,30 @@ func (g git) run(args ...string) string {
 	return strings.TrimSpace(g.raw(args...))
 }
 
-// fields splits the output of a command that was given -z.
-func (g git) fields(args ...string) []string {
-	return strings.FieldsFunc(g.raw(args...), func(r rune) bool { return r == 0 })
+// change is a file that was added (no from), deleted (no to), modified (both the same) or renamed.
+type change struct{ from, to string }
+
+// changes takes the arguments of git diff.
+func (g git) changes(args ...string) []change {
+	var changes []change
+	for fields := strings.Split(g.raw(append([]string{"diff", "-z", "-M", "--name-status"}, args...)...), "\x00"); len(fields) > 1; fields = fields[2:] {
+		c := change{from: fields[1], to: fields[1]}
+		switch fields[0][0] {
+		case 'A':
+			c.from = ""
+		case 'D':
+			c.to = ""
+		case 'R':
+			fields = fields[1:]
+			c.to = fields[1]
+		}
+		changes = append(changes, c)
+	}
+	return changes
+}
+
+func (c change) pathspecs() []string {
+	return []string{":(literal)" + cmp.Or(c.from, c.to), ":(literal)" + cmp.Or(c.to, c.from)}
 }
 
 // resolve returns the object that name stands for, or "" if there is none.

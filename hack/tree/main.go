@@ -8,20 +8,27 @@ import (
 	"os"
 )
 
-const usage = "usage: tree assemble | export | ldflags"
+var commands = map[string]func(workspace) error{
+	"assemble": workspace.update,
+	"export":   workspace.export,
+	"ldflags": func(w workspace) error {
+		fmt.Println(w.ldflags())
+		return *w.git.err
+	},
+}
 
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("tree: ")
-	if len(os.Args) != 2 {
-		log.Fatal(usage)
+	if len(os.Args) != 2 || commands[os.Args[1]] == nil {
+		log.Fatal("usage: tree assemble | export | ldflags")
 	}
-	if err := run(os.Args[1]); err != nil {
+	if err := run(commands[os.Args[1]]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(command string) error {
+func run(command func(workspace) error) error {
 	root, err := os.Getwd()
 	if err != nil {
 		return err
@@ -30,17 +37,5 @@ func run(command string) error {
 	if err != nil {
 		return err
 	}
-	w := newWorkspace(root, pinned)
-	switch command {
-	case "assemble":
-		return w.update()
-	case "export":
-		return w.export()
-	case "ldflags":
-		flags, err := w.ldflags()
-		fmt.Println(flags)
-		return err
-	default:
-		return fmt.Errorf("unknown command %q; %s", command, usage)
-	}
+	return inWorkspace(root, pinned, command)
 }

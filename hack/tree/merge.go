@@ -3,14 +3,16 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"log"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 )
 
-// merge writes the files that the tree has changed since before, or none if the repository has changed one of them too.
+// merge writes the files that the tree has changed since before, or none if one conflicts with the repository.
 func (w workspace) merge(before, tree, repository map[string]string) error {
 	patches, err := w.patches()
 	if err != nil {
@@ -28,10 +30,9 @@ func (w workspace) merge(before, tree, repository map[string]string) error {
 		if same(old, edited) {
 			continue
 		}
-		if current := cmp.Or(lookUp(repository, file), w.read(file)); !same(current, old) && !same(current, edited) {
-			return fmt.Errorf("%s was changed both here and in the tree, so nothing was written: save the output of `git -C %s diff %s`, delete the tree, and apply it to a new one", file, treeDir, syncedRef)
+		if writes[file], err = w.mergeFile(old, cmp.Or(lookUp(repository, file), w.read(file)), edited); err != nil {
+			return fmt.Errorf("%s was changed both here and in the tree, so nothing was written: undo one change, or move %s aside and cherry-pick from it into a new tree", file, treeDir)
 		}
-		writes[file] = edited
 	}
 	for _, file := range slices.Sorted(maps.Keys(writes)) {
 		if err := w.write(file, writes[file]); err != nil {
@@ -41,7 +42,24 @@ func (w workspace) merge(before, tree, repository map[string]string) error {
 	return nil
 }
 
-// A file's content is nil where there is no such file.
+// mergeFile joins two edits of old. Here and below, content is nil where there is no such file.
+func (w workspace) mergeFile(old, current, edited *string) (*string, error) {
+	if same(current, old) || same(current, edited) {
+		return edited, nil
+	}
+	args := []string{"merge-file", "--stdout"}
+	for i, content := range []*string{current, old, edited} {
+		if content == nil {
+			return nil, fs.ErrNotExist
+		}
+		args = append(args, filepath.Join(w.scratch, strconv.Itoa(i)))
+		if err := os.WriteFile(args[len(args)-1], []byte(*content), 0o600); err != nil {
+			return nil, err
+		}
+	}
+	merged := w.git.raw(args...)
+	return &merged, *w.git.err
+}
 
 func lookUp(files map[string]string, file string) *string {
 	if content, ok := files[file]; ok {

@@ -17,33 +17,33 @@ func (w workspace) render(head string) (map[string]string, error) {
 	for i := 1; i < len(commits); i++ {
 		commit := commits[i]
 		var fileList, patched []string
-		for changes := w.git.fields("diff-tree", "-r", "-z", "-M", "--name-status", commits[i-1], commit); len(changes) > 0; changes = changes[2:] {
-			switch status, file := changes[0][0], changes[1]; {
-			case owners[file] != "":
-				return nil, fmt.Errorf("two topics change %s: fold the later change into %q with `git commit --fixup`", file, w.subject(owners[file]))
-			case status == 'R':
-				changes = changes[1:]
-				patched = append(patched, ":(literal)"+file, ":(literal)"+changes[1])
-			case status == 'D':
-				// A diff would quote the whole file.
-				fileList = append(fileList, removeField+file+"\n")
-			case w.isOurs(commits[0], file):
-				owners[file] = commit
-				fileList = append(fileList, copyField+file+"\n")
-			default:
-				patched = append(patched, ":(literal)"+file)
+		for _, c := range w.git.changes(commits[i-1], commit) {
+			if owner := owners[c.from]; owner != "" {
+				return nil, fmt.Errorf("two topics change %s: fold the later change into %q with `git commit --fixup`", c.from, w.subject(owner))
+			}
+			if c.to != "" && !w.isOurs(commits[0], c) {
+				patched = append(patched, c.pathspecs()...)
+				continue
+			}
+			// A diff that deletes a file would quote all of it.
+			if c.from != "" && c.from != c.to {
+				fileList = append(fileList, removeField+c.from+"\n")
+			}
+			if c.to != "" {
+				owners[c.to] = commit
+				fileList = append(fileList, copyField+c.to+"\n")
 			}
 		}
 
-		mail := strings.Replace(w.git.run("show", "--no-patch", "--pretty=email", commit), commit, strings.Repeat("0", len(commit)), 1)
-		if !strings.Contains(mail, "\n\n") {
-			mail += "\n"
+		text, err := w.formatMail(commit)
+		if err != nil {
+			return nil, err
 		}
-		mail += "\n---\n" + strings.Join(fileList, "")
+		text += strings.Join(fileList, "")
 		if len(patched) > 0 {
-			mail += "\n" + w.git.raw(append([]string{"diff-tree", "-p", "-M", "--binary", "--full-index", commits[i-1], commit, "--"}, patched...)...)
+			text += "\n" + w.git.raw(append([]string{"diff-tree", "-p", "-M", "--binary", "--full-index", commits[i-1], commit, "--"}, patched...)...)
 		}
-		files[fmt.Sprintf("patches/%04d-%s.patch", i, w.git.run("show", "--no-patch", "--format=%f", commit))] = mail
+		files[fmt.Sprintf("patches/%04d-%s.patch", i, w.git.run("show", "--no-patch", "--format=%f", commit))] = text
 	}
 
 	imports := importsFromUpstream(slices.Collect(maps.Keys(owners)))
@@ -57,10 +57,10 @@ func (w workspace) render(head string) (map[string]string, error) {
 	return files, *w.git.err
 }
 
-// isOurs reports whether a file is kept whole in this repository. A new file in one of upstream's packages is not,
-// since it would not compile here.
-func (w workspace) isOurs(base, file string) bool {
-	return isMirrored(file) && (exists(filepath.Join(w.root, file)) || w.git.resolve(base+":"+path.Dir(file)) == "")
+// isOurs reports whether a changed file is kept whole in this repository: because it is here already, or because it is
+// new and in a directory that upstream lacks. A new file in one of upstream's packages would not compile here.
+func (w workspace) isOurs(base string, c change) bool {
+	return isMirrored(c.to) && (exists(filepath.Join(w.root, c.to)) || c.from == "" && w.git.resolve(base+":"+path.Dir(c.to)) == "")
 }
 
 func (w workspace) subject(commit string) string {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -74,8 +75,8 @@ func newCheckout(t *testing.T) checkout {
 	return c
 }
 
-func (c checkout) update() error { return newWorkspace(c.root, c.upstream).update() }
-func (c checkout) export() error { return newWorkspace(c.root, c.upstream).export() }
+func (c checkout) update() error { return inWorkspace(c.root, c.upstream, workspace.update) }
+func (c checkout) export() error { return inWorkspace(c.root, c.upstream, workspace.export) }
 
 func (c checkout) git(args ...string) string {
 	g := openGit(c.tree)
@@ -114,10 +115,17 @@ func TestUpdateMakesOneCommitForEachTopic(t *testing.T) {
 func TestUpdateIgnoresTheUsersGitSettings(t *testing.T) {
 	want := newCheckout(t).requireRoundTrip()
 	home := t.TempDir()
-	files{".gitconfig": "[core]\nautocrlf=true\n[commit]\ngpgsign=true\n[diff]\nnoprefix=true\n", ".config/git/attributes": "* text\n"}.writeTo(t, home)
+	files{".gitconfig": "[core]\nautocrlf=true\n[commit]\ngpgsign=true\n[diff]\nnoprefix=true\n", ".config/git/attributes": "* text\n", ".config/git/ignore": "*.golden\n"}.writeTo(t, home)
 	t.Setenv("HOME", home)
 	t.Setenv("GIT_DIR", home)
-	assert.Equal(t, want, newCheckout(t).requireRoundTrip())
+	c := newCheckout(t)
+	assert.Equal(t, want, c.requireRoundTrip())
+
+	files{"util/ours/new.golden": "kept", "util/ours/ours.go~": "litter", "b.txt.orig": "litter"}.writeTo(t, c.tree)
+	require.NoError(t, c.export())
+	exported := readFiles(t, c.root)
+	assert.Equal(t, "kept", exported["util/ours/new.golden"])
+	assert.NotContains(t, fmt.Sprint(exported), "litter")
 }
 
 func TestUpdateNamesWhatIsWrongWithAPatch(t *testing.T) {
@@ -218,6 +226,37 @@ func TestExportTakesFixupsAndNewTopics(t *testing.T) {
 	assert.True(t, strings.HasSuffix(c.git("log", "-1", "--format=%s"), "on one line, é"))
 }
 
+func TestExportKeepsARenamedFileInItsTopic(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	require.NoError(t, os.Rename(filepath.Join(c.tree, ourFile), filepath.Join(c.tree, "util/ours/renamed.go")))
+	exported := c.requireRoundTrip()
+	assert.Contains(t, exported[firstPatch], "Copy: util/ours/renamed.go")
+	assert.NotContains(t, exported, ourFile)
+}
+
+func TestExportKeepsACopyThatResemblesARemovedFile(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	const fileList = "Remove: old.txt\nCopy: util/ours/more.txt\n"
+	files{"util/ours/more.txt": "upstream's words\n", secondPatch: patchHeader + "feat: second\n\n---\n" + fileList}.writeTo(t, c.root)
+	require.NoError(t, c.update())
+	assert.Contains(t, c.requireRoundTrip()[secondPatch], "\n---\n"+fileList)
+}
+
+func TestExportJoinsEditsToOnePatch(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	patch := strings.Replace(readFiles(t, c.root)[firstPatch], "Copy: ", "Copy: util/ours/added.txt\nCopy: ", 1)
+	files{firstPatch: patch, "util/ours/added.txt": "added\n"}.writeTo(t, c.root)
+	files{"util/lua/a.txt": "three\n"}.writeTo(t, c.tree)
+
+	require.NoError(t, c.export())
+
+	assert.Subset(t, readFiles(t, c.tree), files{"util/ours/added.txt": "added\n", "util/lua/a.txt": "three\n"})
+	c.requireRoundTrip()
+}
+
 func TestExportRefusesWhatWouldLoseWork(t *testing.T) {
 	t.Parallel()
 	for want, edit := range map[string]func(checkout){
@@ -236,6 +275,23 @@ func TestExportRefusesWhatWouldLoseWork(t *testing.T) {
 		"finish or abort the rebase": func(c checkout) {
 			openGit(c.tree).run("rebase", "--exec", "false", "v1.2.3")
 		},
+		"is not on its branch": func(c checkout) {
+			c.git("checkout", "HEAD~1")
+			require.ErrorContains(t, c.update(), "switch topics")
+		},
+		"finish or abort the rebase or merge": func(c checkout) {
+			files{"b.txt": "stashed\n"}.writeTo(t, c.tree)
+			c.git("stash")
+			files{"b.txt": "committed\n"}.writeTo(t, c.tree)
+			c.git("commit", "--all", "-m", "feat: third")
+			openGit(c.tree).run("stash", "pop")
+		},
+		`cannot hold the message of "feat: rule"`: func(c checkout) {
+			c.git("commit", "--amend", "-m", "feat: rule\n\nBefore.\n\n---\n\nAfter.")
+		},
+		`cannot hold the message of "feat: quote"`: func(c checkout) {
+			c.git("commit", "--amend", "-m", "feat: quote\n\ndiff --git a/x b/x")
+		},
 		"cannot fold the fixups": func(c checkout) {
 			files{"util/ours/more.txt": "too early\n"}.writeTo(t, c.tree)
 			c.git("commit", "--all", "--fixup", "HEAD~1")
@@ -253,9 +309,11 @@ func TestExportRefusesWhatWouldLoseWork(t *testing.T) {
 func TestLdflags(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t)
-	ldflags := func() string {
-		flags, err := newWorkspace(c.root, c.upstream).ldflags()
-		require.NoError(t, err)
+	ldflags := func() (flags string) {
+		require.NoError(t, inWorkspace(c.root, c.upstream, func(w workspace) error {
+			flags = w.ldflags()
+			return *w.git.err
+		}))
 		return flags
 	}
 	assert.Contains(t, ldflags(), "extraBuildInfo=argocd-health unknown", "in a source archive")

@@ -46,7 +46,7 @@ func goCommand(args ...string) (string, error) {
 }
 
 // importUpstream returns the commit of the pristine release, which is tagged with its version.
-func (w workspace) importUpstream(scratch string) (string, error) {
+func (w workspace) importUpstream() (string, error) {
 	version := w.upstream.version
 	if base := w.git.resolve("refs/tags/" + version); base != "" {
 		return base, nil
@@ -62,7 +62,7 @@ func (w workspace) importUpstream(scratch string) (string, error) {
 		return "", err
 	}
 	stage := func(dir, index string, pathspecs ...string) git {
-		g := w.git.with("GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+filepath.Join(scratch, index))
+		g := w.git.with("GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+filepath.Join(w.scratch, index))
 		g.dir = dir
 		g.run(append([]string{"add", "--force", "."}, pathspecs...)...)
 		return g

@@ -2,18 +2,14 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 )
 
 // ldflags returns the linker flags that make `argocd version` show upstream's version and our revision. They include
 // the hash of the tree's files, so the binary needs building again exactly when they change.
-func (w workspace) ldflags() (string, error) {
-	files, err := w.hashFiles()
-	if err != nil {
-		return "", err
-	}
+func (w workspace) ldflags() string {
+	files := w.hashFiles()
 	// A source archive has no history, and the failing calls leave these values empty.
 	ours := openGit(w.root)
 	commit, date, _ := strings.Cut(ours.with("TZ=UTC").run("log", "-1", "--format=%H %cd", "--date=format-local:%Y-%m-%dT%H:%M:%SZ"), " ")
@@ -38,19 +34,14 @@ func (w workspace) ldflags() (string, error) {
 			flags = append(flags, fmt.Sprintf("-X '%s/common.%s=%s'", argoModule, variable[0], variable[1]))
 		}
 	}
-	return strings.Join(flags, " "), nil
+	return strings.Join(flags, " ")
 }
 
 // hashFiles hashes the tree's files as they are, on a copy of its index.
-func (w workspace) hashFiles() (string, error) {
-	scratch, err := w.scratchDir()
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(scratch)
-	index := filepath.Join(scratch, "index")
+func (w workspace) hashFiles() string {
+	index := filepath.Join(w.scratch, "files")
 	w.git.run("read-tree", "--reset", "--index-output="+index, "HEAD")
 	g := w.git.with("GIT_INDEX_FILE=" + index)
 	g.run("add", "--all")
-	return g.run("write-tree"), *g.err
+	return g.run("write-tree")
 }

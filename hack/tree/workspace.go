@@ -6,10 +6,12 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 const (
 	treeDir = "build/argo-cd"
+	branch  = "topics"
 	// syncedRef is the last commit of the tree that this repository is known to hold. All beyond it is unexported.
 	syncedRef = "refs/synced"
 )
@@ -19,15 +21,39 @@ type workspace struct {
 	root     string
 	git      git // of the tree
 	upstream upstream
+	// scratch is inside the tree's repository, because git moves index files into place by renaming them.
+	scratch string
 }
 
-func newWorkspace(root string, pinned upstream) workspace {
-	return workspace{root: root, git: openGit(filepath.Join(root, treeDir)), upstream: pinned}
+// inWorkspace runs one command, on a tree that is at least an empty git repository.
+func inWorkspace(root string, pinned upstream, command func(workspace) error) (err error) {
+	w := workspace{root: root, git: openGit(filepath.Join(root, treeDir)), upstream: pinned}
+	if !exists(w.gitFile("")) {
+		if err := w.createTree(); err != nil {
+			return err
+		}
+	}
+	if w.scratch, err = os.MkdirTemp(w.gitFile(""), "scratch"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(w.scratch)
+	return command(w)
+}
+
+func (w workspace) createTree() error {
+	if entries, _ := os.ReadDir(w.git.dir); len(entries) > 0 {
+		return errors.New(treeDir + " has files but is not a git repository: move it away")
+	}
+	if err := os.MkdirAll(w.gitFile("info"), 0o755); err != nil {
+		return err
+	}
+	w.git.run("init", "--quiet", "--initial-branch="+branch)
+	return errors.Join(*w.git.err, os.WriteFile(w.gitFile("info/exclude"), []byte("*~\n*.orig\n*.rej\n"), 0o644))
 }
 
 // update brings the tree up to date with the repository, unless that would lose an edit.
 func (w workspace) update() error {
-	if err := w.createTree(); err != nil {
+	if err := w.checkSettled(); err != nil {
 		return err
 	}
 	head, err := w.assemble()
@@ -35,7 +61,7 @@ func (w workspace) update() error {
 		return err
 	}
 	synced, current := w.git.resolve(syncedRef), w.git.resolve("HEAD")
-	edited := synced != "" && (w.rebasing() || current != synced && current != head || w.git.run("status", "--porcelain", "--untracked-files=all") != "")
+	edited := synced != "" && (current != synced && current != head || w.git.run("status", "--porcelain", "--untracked-files=all") != "")
 	switch {
 	case edited && head == synced:
 		log.Printf("keeping the unexported edits in %s; `make patches` exports them", treeDir)
@@ -49,31 +75,23 @@ func (w workspace) update() error {
 	return *w.git.err
 }
 
-func (w workspace) createTree() error {
-	if exists(filepath.Join(w.git.dir, ".git")) {
-		return nil
+// checkSettled refuses a tree that may hold only some of the topics, or conflict markers.
+func (w workspace) checkSettled() error {
+	underWay := func(file string) bool { return exists(w.gitFile(file)) }
+	if slices.ContainsFunc([]string{"rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}, underWay) || w.git.run("ls-files", "--unmerged") != "" {
+		return fmt.Errorf("finish or abort the rebase or merge in %s first; `git -C %[1]s status` says how", treeDir)
 	}
-	if entries, _ := os.ReadDir(w.git.dir); len(entries) > 0 {
-		return errors.New(treeDir + " has files but is not a git repository: move it away")
+	if w.git.run("branch", "--show-current") != branch && *w.git.err == nil {
+		return fmt.Errorf("%s is not on its branch: run `git -C %[1]s switch %s`", treeDir, branch)
 	}
-	if err := os.MkdirAll(w.git.dir, 0o755); err != nil {
-		return err
-	}
-	w.git.run("init", "--quiet", "--initial-branch=topics")
 	return *w.git.err
 }
 
-// rebasing reports whether HEAD may hold only some of the topics.
-func (w workspace) rebasing() bool {
-	return exists(filepath.Join(w.git.dir, ".git/rebase-merge")) || exists(filepath.Join(w.git.dir, ".git/rebase-apply"))
+func (w workspace) gitFile(name string) string {
+	return filepath.Join(w.git.dir, ".git", name)
 }
 
 func exists(file string) bool {
 	_, err := os.Lstat(file)
 	return err == nil
-}
-
-// scratchDir is inside the tree's repository, because git moves index files into place by renaming them.
-func (w workspace) scratchDir() (string, error) {
-	return os.MkdirTemp(filepath.Join(w.git.dir, ".git"), "scratch")
 }

@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 }
 
 func runOnCluster(m *testing.M) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// Ctrl-C also ends the go command that reads our output, and a write must not end us before we have cleaned up.
 	signal.Ignore(syscall.SIGPIPE)

@@ -39,7 +39,7 @@ func main() {
 }
 
 func run(stock, patched, controlPlane string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	var results []result
 	for _, argocd := range []string{stock, patched} {
