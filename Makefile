@@ -106,7 +106,7 @@ build/ldflags: tree
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 bin/argocd: build/ldflags go.mod
-	@echo "==> Building the patched argocd (about 8 minutes on 2 cores with a cold cache)"
+	@echo "==> Building the patched argocd (up to 8 minutes on 2 cores with a cold cache)"
 	@go build -C $(TREE) -ldflags "$$(cat build/ldflags)" -o ../../$@ ./cmd
 
 $(TOOLS)/argocd-stock: PACKAGE := github.com/argoproj/argo-cd/v3/cmd
