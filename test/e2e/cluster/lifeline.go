@@ -28,11 +28,12 @@ func newLifeline(dir string) (lifeline, error) {
 // tie writes a script that becomes binary. The script must be started in a process group of its own, except with
 // --help, which is how envtest looks for flags.
 func (l lifeline) tie(script, binary string) error {
+	// The reader is a writer too while it opens the pipe, or it would block for good on one that is already cut.
 	const template = `#!/bin/sh
 if [ "$1" != --help ]; then
-	{ read -r _ <%s; kill -s KILL -- -$$; } >/dev/null 2>&1 &
+	{ (exec 3<>%[1]s <%[1]s; exec 3>&-; read -r _); kill -s KILL -- -$$; } >/dev/null 2>&1 &
 fi
-exec %s "$@"
+exec %[2]s "$@"
 `
 	return os.WriteFile(script, fmt.Appendf(nil, template, shellquote.Join(l.pipe.Name()), shellquote.Join(binary)), 0o700)
 }
