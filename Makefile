@@ -15,7 +15,7 @@ GO_TEST := go test -vet=off
 
 # The binary that `make e2e` tests.
 ARGOCD ?= bin/argocd
-# Flags for `make e2e`, such as -run=TestWave.
+# Flags for `make e2e`, such as -run=TestSync.
 E2E_FLAGS ?=
 FUZZTIME ?= 30s
 

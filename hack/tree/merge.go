@@ -25,7 +25,9 @@ func (w workspace) merge(before, tree, repository map[string]string) error {
 			writes[file] = lookUp(repository, file)
 		}
 	}
-	for _, file := range slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(tree))) {
+	either := maps.Clone(before)
+	maps.Copy(either, tree)
+	for _, file := range slices.Sorted(maps.Keys(either)) {
 		old, edited := lookUp(before, file), lookUp(tree, file)
 		if same(old, edited) {
 			continue

@@ -14,7 +14,7 @@ func (l *local) startControlPlane() error {
 	l.plane.Etcd = &envtest.Etcd{Path: l.program(Etcd), DataDir: l.path("etcd"), StartTimeout: startTimeout, Out: etcdLog, Err: etcdLog}
 	l.plane.APIServer = &envtest.APIServer{Path: l.program(APIServer), CertDir: l.path("certs"), StartTimeout: startTimeout, Out: apiServerLog, Err: apiServerLog}
 	// By default the API server looks for a public address to advertise, and fails on a machine that is offline.
-	l.plane.APIServer.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
+	l.plane.APIServer.Configure().Set("advertise-address", loopback).Set("endpoint-reconciler-type", "none")
 	if err := l.plane.Start(); err != nil {
 		return err
 	}
