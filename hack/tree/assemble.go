@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -29,9 +30,15 @@ func (w workspace) assemble() (string, error) {
 	a := assembly{workspace: w, owners: map[string]string{}}
 	a.git = w.git.with("GIT_INDEX_FILE=" + filepath.Join(w.scratch, "topics"))
 	a.git.run("read-tree", head)
-	for _, patch := range patches {
-		if head, err = a.commit(patch, head); err != nil {
-			return "", fmt.Errorf("%s does not apply to Argo CD %s: %w", patch, w.upstream.version, err)
+	topics := make([]topic, len(patches))
+	for i, patch := range patches {
+		if topics[i], err = w.readTopic(patch); err != nil {
+			return "", fmt.Errorf("%s cannot be read: %w", patch, err)
+		}
+	}
+	for i, t := range topics {
+		if head, err = a.commit(t, topics[i+1:], head); err != nil {
+			return "", fmt.Errorf("%s does not apply to Argo CD %s: %w", t.patch, w.upstream.version, err)
 		}
 	}
 	for _, file := range w.mirroredFiles() {
@@ -47,38 +54,46 @@ func (w workspace) patches() ([]string, error) {
 	return fs.Glob(os.DirFS(w.root), "patches/*.patch")
 }
 
+type topic struct {
+	patch string
+	mail
+}
+
+func (w workspace) readTopic(patch string) (topic, error) {
+	text, err := os.ReadFile(filepath.Join(w.root, patch))
+	if err != nil {
+		return topic{}, err
+	}
+	m, err := w.parseMail(string(text))
+	return topic{patch: patch, mail: m}, err
+}
+
 type assembly struct {
 	workspace
 	owners map[string]string // the patch that copies each file
 }
 
-func (a assembly) commit(patch, parent string) (string, error) {
-	text, err := os.ReadFile(filepath.Join(a.root, patch))
-	if err != nil {
-		return "", err
-	}
-	m, err := a.parseMail(string(text))
-	if err != nil {
-		return "", err
-	}
-
-	fileList, _, hasDiff := strings.Cut("\n"+m.rest, "\ndiff --git ")
+func (a assembly) commit(t topic, later []topic, parent string) (string, error) {
+	fileList, _, hasDiff := strings.Cut("\n"+t.rest, "\ndiff --git ")
 	if hasDiff {
-		a.git.input(m.rest).run("apply", "--cached", "--whitespace=nowarn")
+		a.git.input(t.rest).run("apply", "--cached", "--whitespace=nowarn")
 	}
 	for line := range strings.Lines(fileList) {
 		line = strings.TrimSpace(line)
 		if file, ok := strings.CutPrefix(line, removeField); ok {
 			a.git.run("rm", "--quiet", "--cached", "--force", "--", ":(literal)"+file)
 		} else if file, ok := strings.CutPrefix(line, copyField); ok {
-			if err := a.copy(file, patch); err != nil {
+			if err := a.copy(file, t.patch); err != nil {
+				return "", err
+			}
+			if err := a.undoLaterChanges(file, later); err != nil {
 				return "", err
 			}
 		}
 	}
 
-	author := a.git.with("GIT_AUTHOR_NAME="+m.author, "GIT_AUTHOR_EMAIL="+m.email, "GIT_AUTHOR_DATE="+m.date, "GIT_COMMITTER_DATE="+m.date)
-	commit := author.input(m.message).run("commit-tree", "-p", parent, a.git.run("write-tree"))
+	author := a.git.with("GIT_AUTHOR_NAME="+t.author, "GIT_AUTHOR_EMAIL="+t.email, "GIT_AUTHOR_DATE="+t.date, "GIT_COMMITTER_DATE="+t.date)
+	commit := author.input(t.message).run("commit-tree", "-p", parent, a.git.run("write-tree"))
 	return commit, *a.git.err
 }
 
@@ -99,5 +114,19 @@ func (a assembly) copy(file, patch string) error {
 		return err
 	}
 	a.git.run("update-index", "--add", "--cacheinfo", "100644", a.git.input(rewritten).run("hash-object", "-w", "--stdin"), file)
+	return nil
+}
+
+// undoLaterChanges takes a copied file back to how its topic adds it. The repository holds it as the last topic leaves it.
+func (a assembly) undoLaterChanges(file string, later []topic) error {
+	for _, t := range slices.Backward(later) {
+		if *a.git.err != nil || !strings.Contains(t.rest, "\n+++ b/"+file+"\n") {
+			continue
+		}
+		a.git.input(t.rest).run("apply", "--cached", "--whitespace=nowarn", "--reverse", "--include="+file)
+		if err := *a.git.err; err != nil {
+			return fmt.Errorf("%s was edited beside lines that %s changes: undo that edit here, and make it in %s: %w", file, t.patch, treeDir, err)
+		}
+	}
 	return nil
 }

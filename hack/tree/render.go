@@ -18,10 +18,11 @@ func (w workspace) render(head string) (map[string]string, error) {
 		commit := commits[i]
 		var fileList, patched []string
 		for _, c := range w.git.changes(commits[i-1], commit) {
-			if owner := owners[c.from]; owner != "" {
-				return nil, fmt.Errorf("two topics change %s: fold the later change into %q with `git commit --fixup`", c.from, w.subject(owner))
+			owner := owners[c.from]
+			if owner != "" && c.to != c.from {
+				return nil, fmt.Errorf("a later topic removes %s: fold that change into %q with `git commit --fixup`", c.from, w.subject(owner))
 			}
-			if c.to != "" && !w.isOurs(commits[0], c) {
+			if owner != "" || c.to != "" && !w.isOurs(commits[0], c) {
 				patched = append(patched, c.pathspecs()...)
 				continue
 			}
@@ -47,8 +48,8 @@ func (w workspace) render(head string) (map[string]string, error) {
 	}
 
 	imports := importsFromUpstream(slices.Collect(maps.Keys(owners)))
-	for file, commit := range owners {
-		content, err := rewriteImports(file, w.git.raw("cat-file", "blob", commit+":"+file), imports)
+	for file := range owners {
+		content, err := rewriteImports(file, w.git.raw("cat-file", "blob", head+":"+file), imports)
 		if err != nil {
 			return nil, err
 		}

@@ -226,6 +226,30 @@ func TestExportTakesFixupsAndNewTopics(t *testing.T) {
 	assert.True(t, strings.HasSuffix(c.git("log", "-1", "--format=%s"), "on one line, é"))
 }
 
+func TestALaterTopicMayChangeOurFile(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	const padding = "\n// 1\n// 2\n// 3\n// 4\n"
+	added := readFiles(t, c.tree)[ourFile] + padding
+	files{ourFile: added}.writeTo(t, c.tree)
+	c.git("commit", "--all", "--fixup", "HEAD~1")
+	for _, topic := range []string{"third", "fourth"} {
+		files{ourFile: added + "var " + topic + " int\n"}.writeTo(t, c.tree)
+		c.git("commit", "--all", "-m", "feat: "+topic)
+	}
+
+	exported := c.requireRoundTrip()
+	assert.Equal(t, ourSource+padding+"var fourth int\n", exported[ourFile])
+	assert.Equal(t, added, c.git("show", "HEAD~3:"+ourFile)+"\n", "the first topic carries no later work")
+
+	files{ourFile: "// Package ours is ours.\n" + exported[ourFile]}.writeTo(t, c.root)
+	require.NoError(t, c.update())
+	assert.Equal(t, "// Package ours is ours.\n"+added, c.git("show", "HEAD~3:"+ourFile)+"\n")
+
+	files{ourFile: strings.Replace(exported[ourFile], "fourth", "other", 1)}.writeTo(t, c.root)
+	require.ErrorContains(t, c.update(), ourFile+" was edited beside lines that patches/0004-feat-fourth.patch changes")
+}
+
 func TestExportKeepsARenamedFileInItsTopic(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t)
@@ -268,9 +292,9 @@ func TestExportRefusesWhatWouldLoseWork(t *testing.T) {
 			files{"util/ours/unlisted.txt": "here\n"}.writeTo(t, c.root)
 			files{"util/ours/unlisted.txt": "there\n"}.writeTo(t, c.tree)
 		},
-		"two topics change util/ours/more.txt": func(c checkout) {
-			files{"util/ours/more.txt": "later\n"}.writeTo(t, c.tree)
-			c.git("commit", "--all", "-m", "feat: third")
+		"a later topic removes util/ours/more.txt": func(c checkout) {
+			c.git("rm", "util/ours/more.txt")
+			c.git("commit", "-m", "feat: third")
 		},
 		"finish or abort the rebase": func(c checkout) {
 			openGit(c.tree).run("rebase", "--exec", "false", "v1.2.3")
