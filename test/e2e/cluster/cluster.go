@@ -36,6 +36,8 @@ type Cluster interface {
 	// RestartController returns once the new controller follows changes to the settings.
 	RestartController(ctx context.Context) error
 	Logs(ctx context.Context) (map[Component]string, error)
+	// Metrics returns the controller's metrics, in Prometheus' text format.
+	Metrics(ctx context.Context) (string, error)
 	// Stop removes the cluster. It may be called more than once, and while other calls are running.
 	Stop() error
 }

@@ -33,6 +33,7 @@ type local struct {
 	config         *rest.Config
 	redis          *miniredis.Miniredis
 	repoServerAddr string
+	metricsAddr    string
 
 	mu        sync.Mutex
 	processes map[Component]*process

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"net/http"
 	"os"
 	"strconv"
 	"strings"
@@ -26,11 +28,29 @@ func (l *local) RestartController(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	l.metricsAddr = net.JoinHostPort(loopback, ports[0])
 	return l.run(ctx, Controller, "subscribed to settings updates",
 		"--kubeconfig", l.path(kubeconfigFile), "--namespace", Namespace, "--persist-resource-health",
 		"--repo-server", l.repoServerAddr, "--metrics-port", ports[0],
 		// There is no commit server, but the default is the name of a service.
 		"--commit-server", net.JoinHostPort(loopback, ports[1]))
+}
+
+func (l *local) Metrics(ctx context.Context) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+l.metricsAddr+"/metrics", http.NoBody)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("reading the metrics: %s: %s", response.Status, page)
+	}
+	return string(page), err
 }
 
 // run starts a component in place of its last process, and waits for readyMessage in its log.
