@@ -45,7 +45,7 @@ example: bin/argocd ## Build the patched argocd and judge examples/ with it
 		bin/argocd admin settings resource-overrides health "$$resource" --argocd-cm-path examples/argocd-cm.yaml --loglevel warn || exit; \
 	done
 
-build: bin/argocd ## Build bin/argocd
+build: bin/argocd bin/argocd-health ## Build bin/argocd and bin/argocd-health
 
 tree: ## Assemble build/argo-cd, with one commit for each topic
 	@go run ./hack/tree assemble
@@ -108,6 +108,16 @@ build/ldflags: tree
 bin/argocd: build/ldflags go.mod
 	@echo "==> Building the patched argocd (up to 8 minutes on 2 cores with a cold cache)"
 	@go build -C $(TREE) -ldflags "$$(cat build/ldflags)" -o ../../$@ ./cmd
+
+# Our module, with the tree in place of stock Argo CD.
+build/patched.mod: go.mod go.sum
+	@mkdir -p $(@D) && cp go.mod $@ && cp go.sum build/patched.sum
+	@go mod edit -modfile=$@ -replace=github.com/argoproj/argo-cd/v3=./$(TREE) \
+		-replace=github.com/argoproj/argo-cd/gitops-engine/v3=./$(TREE)/gitops-engine
+
+bin/argocd-health: build/ldflags build/patched.mod $(shell find cmd internal -type f 2>/dev/null)
+	@echo "==> Building argocd-health"
+	@go build -modfile=build/patched.mod -ldflags "$$(cat build/ldflags)" -o $@ ./cmd/argocd-health
 
 $(TOOLS)/argocd-stock: PACKAGE := github.com/argoproj/argo-cd/v3/cmd
 $(TOOLS)/kube-apiserver: PACKAGE := k8s.io/kubernetes/cmd/kube-apiserver
