@@ -6,7 +6,6 @@ import (
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/util/lua/healthmatch"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
@@ -40,7 +39,7 @@ func (c *Checks) Matcher() *healthmatch.Matcher {
 // GetResourceHealth runs the script that judges obj. It returns nil if there is none or the script returns nil, and
 // health.GetResourceHealth then goes on to the Go check.
 func (c *Checks) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
-	check := c.match(obj.GroupVersionKind())
+	check := c.CheckFor(obj)
 	if check.Script == "" {
 		return nil, nil
 	}
@@ -51,14 +50,20 @@ func (c *Checks) GetResourceHealth(obj *unstructured.Unstructured) (*health.Heal
 	return status, nil
 }
 
-func (c *Checks) match(gvk schema.GroupVersionKind) healthmatch.Check {
+// Explain returns the check that judges obj, and why each other check that could have lost.
+func (c *Checks) Explain(obj *unstructured.Unstructured) healthmatch.Explanation {
+	return c.Matcher().ExplainObject(obj)
+}
+
+// CheckFor returns the check that judges obj, or the zero Check if there is none.
+func (c *Checks) CheckFor(obj *unstructured.Unstructured) healthmatch.Check {
 	// An optimisation for small Applications: finding the shared matcher reads every override, and an exact key wins
 	// whatever the others are.
 	if c.matcher.Load() == nil {
-		key := lua.GetConfigMapKey(gvk)
+		key := lua.GetConfigMapKey(obj.GroupVersionKind())
 		if exact := c.overrides[key]; exact.HealthLua != "" {
 			return healthmatch.Check{Source: healthmatch.SourceExactOverride, Key: key, Script: exact.HealthLua, UseOpenLibs: exact.UseOpenLibs}
 		}
 	}
-	return c.Matcher().Match(gvk.GroupKind())
+	return c.Matcher().MatchObject(obj)
 }

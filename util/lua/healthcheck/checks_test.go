@@ -50,7 +50,7 @@ func TestGetResourceHealthRunsTheWinnerWithItsOwnFlag(t *testing.T) {
 func TestExactKeyShortcutEqualsTheMatcher(t *testing.T) {
 	settings := overrides{"a/Exact": {HealthLua: "exact", UseOpenLibs: true}, "Pod": {HealthLua: "core"}, "a/Scriptless": {UseOpenLibs: true}, "*": {HealthLua: "any"}}
 	for _, gk := range []schema.GroupKind{{Group: "a", Kind: "Exact"}, {Kind: "Pod"}, {Group: "a", Kind: "Scriptless"}, {Group: "a", Kind: "Pod"}} {
-		assert.Equal(t, For(settings).Matcher().Match(gk), For(settings).match(gk.WithVersion("v1")))
+		assert.Equal(t, For(settings).Matcher().Match(gk), For(settings).CheckFor(object(gk.Group, gk.Kind)))
 	}
 }
 
@@ -63,6 +63,15 @@ func TestGetResourceHealthLeavesTheRestToGo(t *testing.T) {
 	}
 	assert.Equal(t, healthmatch.SourceGo, checks.Matcher().Match(schema.GroupKind{Kind: "Pod"}).Source)
 	assert.Zero(t, checks.Matcher().Match(schema.GroupKind{Kind: "ConfigMap"}))
+}
+
+func TestGetResourceHealthJudgesComposites(t *testing.T) {
+	composite := object("acme.io", "Database")
+	composite.SetFinalizers([]string{"composite.apiextensions.crossplane.io"})
+	status, err := For(nil).GetResourceHealth(composite)
+	require.NoError(t, err)
+	assert.Equal(t, health.HealthStatusProgressing, status.Status)
+	assert.Equal(t, healthmatch.SourceComposite, For(nil).Explain(composite).Winner.Source)
 }
 
 func TestWarmLookupDoesNotAllocate(t *testing.T) {
