@@ -1,0 +1,345 @@
+-- Health of Crossplane v1 and v2 resources. In argocd-cm it needs useOpenLibs.
+--
+-- Edit _.crossplane.io/_/health.lua only: `go generate` copies it to _.upbound.io/_/health.lua.
+--
+-- The first rule that applies wins, and the fixtures in testdata/rules carry the rules' numbers.
+-- A field of an unexpected type counts as absent. The conditions are defined in
+-- https://github.com/crossplane/crossplane/tree/main/apis and
+-- https://github.com/crossplane/upjet/blob/main/pkg/resource/conditions.go
+
+local type, find = type, string.find
+
+local UP_TO_DATE = "Resource is up-to-date."
+local PROVISIONING = "Provisioning ..."
+-- Stands for an absent map or condition.
+local NONE = {}
+
+local function map(value)
+  return type(value) == "table" and #value == 0 and value or NONE
+end
+
+local function str(value)
+  return type(value) == "string" and value or ""
+end
+
+local function number(value)
+  return type(value) == "number" and value or 0
+end
+
+local function contains(value, part)
+  return find(str(value), part, 1, true) ~= nil
+end
+
+local function startsWith(value, prefix)
+  return find(str(value), prefix, 1, true) == 1
+end
+
+local metadata, spec, status = map(obj.metadata), map(obj.spec), map(obj.status)
+local apiVersion, kind = str(obj.apiVersion), obj.kind
+local group = string.sub(apiVersion, 1, (find(apiVersion, "/", 1, true) or 1) - 1)
+
+-- Conditions
+
+-- Chooses between two conditions of one type, so that their order never matters.
+local function outranks(a, b)
+  local aRank = a.status == "False" and 3 or a.status == "True" and 1 or 2
+  local bRank = b.status == "False" and 3 or b.status == "True" and 1 or 2
+  if aRank ~= bRank then
+    return aRank > bRank
+  end
+  for _, field in ipairs({ "lastTransitionTime", "message", "reason" }) do
+    if str(a[field]) ~= str(b[field]) then
+      return str(a[field]) > str(b[field])
+    end
+  end
+  return number(a.observedGeneration) > number(b.observedGeneration)
+end
+
+local conditions = {}
+for _, condition in ipairs(type(status.conditions) == "table" and status.conditions or NONE) do
+  local name = type(condition) == "table" and condition.type
+  if type(name) == "string" and (conditions[name] == nil or outranks(condition, conditions[name])) then
+    conditions[name] = condition
+  end
+end
+local ready, synced = conditions.Ready or NONE, conditions.Synced or NONE
+local lastAsync = conditions.LastAsyncOperation or NONE
+
+local function isTrue(name)
+  return (conditions[name] or NONE).status == "True"
+end
+
+local function text(condition)
+  local message, reason = str(condition.message), str(condition.reason)
+  return message ~= "" and message or reason ~= "" and reason or PROVISIONING
+end
+
+local function isStale(condition)
+  local observed = number(condition.observedGeneration)
+  return observed > 0 and observed < number(metadata.generation)
+end
+
+-- Families. Each returns a status and a message, or nothing while it has no verdict (rule 23).
+
+-- Kinds that only hold configuration, and normally have no conditions.
+local function passiveHealth()
+  local pipeline = conditions.ValidPipeline or NONE
+  if pipeline.status == "False" then return "Degraded", text(pipeline) end -- 6
+  if synced.status == "False" then return "Degraded", text(synced) end -- 6
+  if ready.status == "False" then return "Progressing", text(ready) end -- 7
+  return "Healthy", number(status.users) > 0 and "Resource is in use." or UP_TO_DATE -- 8
+end
+
+-- Packages and their revisions.
+local function packageHealth(family)
+  local function isWaiting(condition)
+    return condition.reason == "AwaitingSignatureVerification"
+      or condition.reason == "SignatureVerificationIncomplete"
+      or contains(condition.message, "Waiting for unpack")
+      or contains(condition.message, "missing dependencies")
+      or contains(condition.message, "is not healthy yet")
+      or contains(condition.message, 'health is "Unknown"')
+  end
+
+  local function hasFailed(condition)
+    return condition.status == "False" and not isWaiting(condition)
+      or contains(condition.message, "incompatible dependencies")
+  end
+
+  local isRevision = family == "Revision"
+  -- A deactivated revision keeps its last RuntimeHealthy.
+  if isRevision and spec.desiredState == "Inactive" then return "Healthy", "Revision is inactive." end -- 9
+  if not isRevision and (conditions.Installed or NONE).reason == "InactivePackageRevision" then -- 10
+    return "Suspended", text(conditions.Installed)
+  end
+
+  local names, hasReported
+  if isRevision and conditions.RevisionHealthy then
+    -- Crossplane v2, where Healthy and Verified are left over from v1.
+    names = { "Installed", "RevisionHealthy", "RuntimeHealthy" }
+    hasReported = conditions.RuntimeHealthy or kind == "ConfigurationRevision"
+  else
+    names = { "Installed", "Verified", "RevisionHealthy", "RuntimeHealthy", "Healthy" }
+    hasReported = conditions.Healthy and (isRevision or conditions.Installed)
+  end
+  for _, name in ipairs(names) do -- 11
+    if conditions[name] and hasFailed(conditions[name]) then return "Degraded", text(conditions[name]) end
+  end
+  for _, name in ipairs(names) do -- 12
+    if conditions[name] and not isTrue(name) then return "Progressing", text(conditions[name]) end
+  end
+  if hasReported then return "Healthy", UP_TO_DATE end -- 13
+end
+
+local function lockHealth()
+  if (conditions.Resolved or NONE).status == "False" then return "Degraded", text(conditions.Resolved) end -- 14
+  return "Healthy", UP_TO_DATE -- 15
+end
+
+-- Definitions of kinds, and the policies that activate them.
+local function definitionHealth(family)
+  local established, healthy = conditions.Established or NONE, conditions.Healthy
+  if family == "CompositeResourceDefinition" then
+    if isTrue("Established") and (isTrue("Offered") or map(spec.claimNames) == NONE) then -- 15
+      return "Healthy", UP_TO_DATE
+    end
+  elseif family == "ManagedResourceDefinition" then
+    if spec.state ~= "Active" or isTrue("Established") then return "Healthy", UP_TO_DATE end -- 16
+    if established.status == "False" and established.reason == "PendingManagedResource" then -- 17
+      return "Degraded", text(established)
+    end
+  else
+    -- A policy reports errors as Healthy=Unknown, and never clears Established=False.
+    if healthy and healthy.status ~= "True" then return "Degraded", text(healthy) end -- 18
+    if not healthy and established.status == "False" then return "Degraded", text(established) end -- 18
+    if healthy then return "Healthy", UP_TO_DATE end -- 22
+  end
+end
+
+local function operationHealth(family, gate)
+  if family == "Operation" then
+    if (conditions.Succeeded or NONE).status == "False" then return "Degraded", text(conditions.Succeeded) end -- 19
+    if not isTrue("Succeeded") and synced.status == "False" then return "Progressing", text(synced) end -- 20
+    if isTrue("Succeeded") then return "Healthy", UP_TO_DATE end -- 22
+  else
+    if gate.status == "False" and (gate.reason == "ScheduleInvalid" or gate.reason == "WatchFailed") then -- 21
+      return "Degraded", text(gate)
+    end
+    -- Synced is refreshed only when a run starts, so an error can outlive its fix.
+    if synced.status == "False" and synced.reason == "ReconcileError" and not isStale(synced) then -- 21
+      return "Degraded", text(synced)
+    end
+    if gate.status == "True" then return "Healthy", UP_TO_DATE end -- 22
+  end
+end
+
+-- Upjet sets Ready as soon as the cloud's object exists, whatever its state. This returns a message for a failed state,
+-- and one for a state in progress. It leaves out states that someone chose (stopped), routine work (backing-up), and
+-- waits that a later sync wave may end (PENDING_VALIDATION).
+local function providerState()
+  local observed = map(status.atProvider)
+  local failure, progress
+
+  -- states is a list of words, in which WORD_* stands for every state that starts with WORD_.
+  local function isListed(state, states)
+    local padded, underscore = " " .. states .. " ", find(state, "_", 1, true)
+    return find(padded, " " .. state .. " ", 1, true) and not find(state, " ", 1, true)
+      or underscore and find(padded, " " .. string.sub(state, 1, underscore) .. "* ", 1, true)
+  end
+
+  local function check(field, value, failed, inProgress, detail)
+    -- A field that the spec also has is a setting.
+    if str(value) == "" or map(spec.forProvider)[field] ~= nil then return end
+    -- No state is this long, and gsub is slow on long text.
+    local state = string.upper(string.sub(value, 1, 64))
+    if find(state, "-", 1, true) then state = string.gsub(state, "%-", "_") end
+    local hasFailed = isListed(state, failed)
+    if not hasFailed and not isListed(state, inProgress) then return end
+
+    local message = "Provider reports " .. field .. ": " .. value .. (str(detail) ~= "" and ": " .. detail or "")
+    if hasFailed then failure = failure or message else progress = progress or message end
+  end
+
+  -- The group of a namespaced kind has an extra label, as in rds.aws.m.upbound.io.
+  local function inGroup(service, domain)
+    return group == service .. "." .. domain or group == service .. ".m." .. domain
+  end
+
+  if observed.connectionState ~= nil then
+    local repository = map(observed.connectionState)
+    local cluster = map(repository.connectionState)
+    check("connectionState.status", repository.status, "FAILED", "", repository.message)
+    check("connectionState.connectionState.status", cluster.status, "FAILED", "", cluster.message)
+  end
+
+  if kind == "Release" and inGroup("helm", "crossplane.io") then
+    check("state", observed.state, "FAILED", "PENDING_INSTALL PENDING_UPGRADE PENDING_ROLLBACK", observed.releaseDescription)
+  elseif kind == "Certificate" and inGroup("acm.aws", "upbound.io") then
+    check("status", observed.status, "VALIDATION_TIMED_OUT REVOKED EXPIRED", "")
+  elseif kind == "Distribution" and inGroup("cloudfront.aws", "upbound.io") then
+    check("status", observed.status, "", "INPROGRESS")
+  elseif kind == "Instance" and inGroup("rds.aws", "upbound.io") then
+    check("status", observed.status, "STORAGE_FULL RESTORE_ERROR INSUFFICIENT_CAPACITY INCOMPATIBLE_* INACCESSIBLE_*",
+      "UPGRADING REBOOTING STARTING")
+  elseif kind == "Environment" and inGroup("mwaa.aws", "upbound.io") then
+    check("status", observed.status, "UNAVAILABLE", "ROLLING_BACK")
+  elseif kind == "Instance" and inGroup("ec2.aws", "upbound.io") then
+    check("instanceState", observed.instanceState, "", "PENDING")
+  elseif kind == "Instance" and inGroup("compute.gcp", "upbound.io") then
+    check("currentStatus", observed.currentStatus, "", "PROVISIONING STAGING")
+  elseif kind == "Job" and inGroup("dataflow.gcp", "upbound.io") then
+    check("state", observed.state, "JOB_STATE_FAILED", "JOB_STATE_PENDING JOB_STATE_QUEUED")
+  elseif kind == "Stream" and inGroup("datastream.gcp", "upbound.io") then
+    check("state", observed.state, "FAILED_PERMANENTLY", "")
+  end
+
+  -- For every kind, the states that nobody asks for.
+  local failed = "FAILED ERROR DEGRADED CREATE_FAILED CREATION_FAILED UPDATE_FAILED DELETE_FAILED"
+  local inProgress = "CREATING UPDATING MODIFYING PROVISIONING DEPLOYING CREATE_IN_PROGRESS CREATION_IN_PROGRESS UPDATE_IN_PROGRESS"
+  check("status", observed.status, failed, inProgress)
+  check("state", observed.state, failed, inProgress)
+  return failure, progress
+end
+
+-- Whether Synced=False only means that it waits for another resource.
+local function isSyncWaiting()
+  local message = synced.message
+  return synced.reason == "ReconcilePending"
+    or contains(message, "cannot resolve references")
+    or contains(message, "cannot resolve resource references")
+    or ready.status ~= "True" and (startsWith(message, "Unsynced resources:") or startsWith(message, "Invalid resources:"))
+end
+
+-- Some providers never clear a failed LastAsyncOperation, so only time shows that it is over.
+local function isAsyncFailureOver()
+  local failedAt = str(lastAsync.lastTransitionTime)
+  return failedAt ~= ""
+    and ready.status == "True" and str(ready.lastTransitionTime) > failedAt
+    and synced.status == "True" and str(synced.lastTransitionTime) > failedAt
+end
+
+-- Managed resources, composites, claims, usages and unknown kinds.
+local function resourceHealth()
+  if synced.status == "False" and not isSyncWaiting() then return "Degraded", text(synced) end -- 24
+  if lastAsync.status == "False" and not isAsyncFailureOver() then return "Degraded", text(lastAsync) end -- 25
+  local failure, progress = providerState()
+  if failure then return "Degraded", failure end -- 26
+  if synced.status == "False" then return "Progressing", text(synced) end -- 27
+  if progress then return "Progressing", progress end -- 28
+  if (conditions.AsyncOperation or NONE).status == "False" then -- 29
+    return "Progressing", "An asynchronous operation is running."
+  end
+  if ready.status == "True" or ready == NONE and (isTrue("Healthy") or isTrue("Established") or isTrue("Offered")) then -- 30
+    return "Healthy", UP_TO_DATE
+  end
+  return "Progressing", text(ready) -- 31
+end
+
+-- Returns the family, its function, and its gate: the one condition that keeps up with metadata.generation.
+-- The group counts too, since a Function of lambda.aws.upbound.io is no package.
+local function classify()
+  if group == "pkg.crossplane.io" then
+    if kind == "Provider" or kind == "Function" or kind == "Configuration" then
+      return "Package", packageHealth, conditions.Installed
+    end
+    if kind == "ProviderRevision" or kind == "FunctionRevision" or kind == "ConfigurationRevision" then
+      return "Revision", packageHealth
+    end
+    if kind == "Lock" then return kind, lockHealth end
+  elseif group == "apiextensions.crossplane.io" then
+    if kind == "CompositeResourceDefinition" then return kind, definitionHealth, conditions.Established end
+    if kind == "ManagedResourceDefinition" or kind == "ManagedResourceActivationPolicy" then return kind, definitionHealth end
+  elseif group == "ops.crossplane.io" then
+    if kind == "Operation" then return kind, operationHealth end
+    if kind == "CronOperation" then return kind, operationHealth, conditions.Scheduling end
+    if kind == "WatchOperation" then return kind, operationHealth, conditions.Watching end
+  end
+  if (kind == "Usage" or kind == "ClusterUsage")
+    and (group == "apiextensions.crossplane.io" or group == "protection.crossplane.io") then
+    return "Usage", resourceHealth
+  end
+  if (kind == "Composition" or kind == "CompositionRevision" or kind == "EnvironmentConfig"
+    or kind == "DeploymentRuntimeConfig" or kind == "ControllerConfig" or kind == "ImageConfig" or kind == "StoreConfig"
+    or kind == "ProviderConfig" or kind == "ClusterProviderConfig"
+    or kind == "ProviderConfigUsage" or kind == "ClusterProviderConfigUsage") and map(spec.forProvider) == NONE then
+    return "Passive", passiveHealth
+  end
+  return "Resource", resourceHealth, synced
+end
+
+-- Rules for every family
+
+local function isPaused(family)
+  -- The controllers of these ignore the annotation.
+  if family == "Passive" or family == "CompositeResourceDefinition" or family == "Usage" or family == "Lock"
+    or family == "Operation" then
+    return false
+  end
+  -- A CronOperation keeps ReconcilePaused until its next run.
+  return map(metadata.annotations)["crossplane.io/paused"] == "true"
+    or synced.reason == "ReconcilePaused" and family ~= "CronOperation"
+end
+
+-- Without a deletionMessage, Argo CD reports Progressing and lists the finalizers.
+local function deletionHealth(paused)
+  local function blocked(health, message)
+    return { status = health, message = message, deletionMessage = message }
+  end
+  if paused then return blocked("Suspended", "Deletion is blocked: reconciliation is paused.") end -- 1
+  if synced.status == "False" and contains(synced.message, "delete failed") then -- 2
+    return blocked("Degraded", text(synced))
+  end
+  if lastAsync.status == "False" and (lastAsync.reason == "AsyncDeleteFailure" or lastAsync.reason == "DestroyFailure") then -- 2
+    return blocked("Degraded", text(lastAsync))
+  end
+  return { status = "Progressing", message = "Pending deletion" } -- 3
+end
+
+local family, familyHealth, gate = classify()
+gate = gate or NONE
+local paused = isPaused(family)
+if str(metadata.deletionTimestamp) ~= "" then return deletionHealth(paused) end
+if paused then return { status = "Suspended", message = "Reconciliation is paused." } end -- 4
+if isStale(gate) then return { status = "Progressing", message = "Waiting for the latest spec to be reconciled." } end -- 5
+local health, message = familyHealth(family, gate)
+return { status = health or "Progressing", message = message or PROVISIONING } -- 23

@@ -1,0 +1,16 @@
+# want: Degraded
+# says: missing capabilities
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositionRevision
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Synced
+    status: 'False'
+    reason: ReconcileError
+    message: other
+  - type: ValidPipeline
+    status: 'False'
+    reason: MissingCapabilities
+    message: missing capabilities

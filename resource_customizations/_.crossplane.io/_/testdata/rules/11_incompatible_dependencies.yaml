@@ -1,0 +1,13 @@
+# want: Degraded
+# says: health is "Unknown": incompatible dependencies
+apiVersion: pkg.crossplane.io/v1
+kind: Configuration
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Installed
+    status: 'True'
+  - type: Healthy
+    status: Unknown
+    message: 'health is "Unknown": incompatible dependencies'

@@ -1,0 +1,13 @@
+# want: Degraded
+# says: SignatureVerificationFailed
+apiVersion: pkg.crossplane.io/v1
+kind: ProviderRevision
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Healthy
+    status: 'True'
+  - type: Verified
+    status: 'False'
+    reason: SignatureVerificationFailed

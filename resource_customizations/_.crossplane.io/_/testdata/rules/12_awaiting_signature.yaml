@@ -1,0 +1,11 @@
+# want: Progressing
+# says: AwaitingSignatureVerification
+apiVersion: pkg.crossplane.io/v1
+kind: ProviderRevision
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Healthy
+    status: 'False'
+    reason: AwaitingSignatureVerification

@@ -1,0 +1,13 @@
+# want: Progressing
+# says: UnknownPackageRevisionHealth
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Installed
+    status: 'True'
+  - type: Healthy
+    status: Unknown
+    reason: UnknownPackageRevisionHealth

@@ -1,0 +1,11 @@
+# want: Progressing
+# says: SignatureVerificationIncomplete
+apiVersion: pkg.crossplane.io/v1
+kind: FunctionRevision
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Verified
+    status: 'False'
+    reason: SignatureVerificationIncomplete

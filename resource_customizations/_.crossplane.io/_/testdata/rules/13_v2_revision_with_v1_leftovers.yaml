@@ -1,0 +1,18 @@
+# want: Healthy
+# says: Resource is up-to-date.
+apiVersion: pkg.crossplane.io/v1
+kind: ProviderRevision
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Healthy
+    status: 'False'
+  - type: Verified
+    status: 'False'
+  - type: RevisionHealthy
+    status: 'True'
+  - type: RuntimeHealthy
+    status: 'True'
+  - type: RuntimeActive
+    status: 'False'

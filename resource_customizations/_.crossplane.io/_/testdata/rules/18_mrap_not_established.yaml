@@ -1,0 +1,11 @@
+# want: Degraded
+# says: cannot list MRDs
+apiVersion: apiextensions.crossplane.io/v1alpha1
+kind: ManagedResourceActivationPolicy
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Established
+    status: 'False'
+    message: cannot list MRDs

@@ -1,0 +1,14 @@
+# want: Progressing
+# says: timeout
+apiVersion: ops.crossplane.io/v1alpha1
+kind: Operation
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Synced
+    status: 'False'
+    reason: ReconcileError
+    message: timeout
+  - type: Succeeded
+    status: Unknown

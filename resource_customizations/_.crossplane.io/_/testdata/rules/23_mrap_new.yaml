@@ -1,0 +1,6 @@
+# want: Progressing
+# says: Provisioning ...
+apiVersion: apiextensions.crossplane.io/v1alpha1
+kind: ManagedResourceActivationPolicy
+metadata:
+  name: example

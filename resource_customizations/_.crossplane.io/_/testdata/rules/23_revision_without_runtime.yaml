@@ -1,0 +1,12 @@
+# want: Progressing
+# says: Provisioning ...
+apiVersion: pkg.crossplane.io/v1
+kind: ProviderRevision
+metadata:
+  name: example
+status:
+  conditions:
+  - type: RevisionHealthy
+    status: 'True'
+  - type: Healthy
+    status: 'True'

@@ -1,0 +1,13 @@
+# want: Progressing
+# says: Provisioning ...
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositeResourceDefinition
+metadata:
+  name: example
+spec:
+  claimNames:
+    kind: Network
+status:
+  conditions:
+  - type: Established
+    status: 'True'

@@ -1,0 +1,12 @@
+# want: Degraded
+# says: fatal: Invalid resources: subnet
+apiVersion: example.crossplane.io/v1
+kind: XNetwork
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Synced
+    status: 'False'
+    reason: ReconcileError
+    message: 'fatal: Invalid resources: subnet'

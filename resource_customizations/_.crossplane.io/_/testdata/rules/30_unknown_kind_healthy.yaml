@@ -1,0 +1,10 @@
+# want: Healthy
+# says: Resource is up-to-date.
+apiVersion: example.crossplane.io/v1
+kind: Widget
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Healthy
+    status: 'True'

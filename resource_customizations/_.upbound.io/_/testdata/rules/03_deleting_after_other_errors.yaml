@@ -1,0 +1,16 @@
+# want: Progressing
+# says: Pending deletion
+apiVersion: s3.aws.upbound.io/v1beta1
+kind: Bucket
+metadata:
+  name: example
+  deletionTimestamp: '2026-03-02T10:00:00Z'
+status:
+  conditions:
+  - type: Synced
+    status: 'False'
+    reason: ReconcileError
+    message: update failed
+  - type: LastAsyncOperation
+    status: 'False'
+    reason: AsyncUpdateFailure

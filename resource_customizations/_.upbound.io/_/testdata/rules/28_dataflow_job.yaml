@@ -1,0 +1,16 @@
+# want: Progressing
+# says: Provider reports state: JOB_STATE_QUEUED
+apiVersion: dataflow.gcp.upbound.io/v1beta1
+kind: Job
+metadata:
+  name: example
+status:
+  atProvider:
+    state: JOB_STATE_QUEUED
+  conditions:
+  - type: Ready
+    status: 'True'
+    reason: Available
+  - type: Synced
+    status: 'True'
+    reason: ReconcileSuccess

@@ -1,0 +1,14 @@
+# want: Progressing
+# says: cannot pull
+apiVersion: olm.operatorframework.io/v1
+kind: ClusterCatalog
+metadata:
+  name: example
+  generation: 2
+status:
+  conditions:
+  - type: Progressing
+    status: 'True'
+    reason: Retrying
+    message: cannot pull
+    observedGeneration: 2

@@ -1,0 +1,6 @@
+# want: Progressing
+# says: Waiting for OLM to observe the spec
+apiVersion: olm.operatorframework.io/v1
+kind: ClusterExtension
+metadata:
+  name: example

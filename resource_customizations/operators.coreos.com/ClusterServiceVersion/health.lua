@@ -1,0 +1,19 @@
+-- Health of an OLM ClusterServiceVersion. Its conditions are a history, so only the phase counts.
+-- https://github.com/operator-framework/api/blob/master/pkg/operators/v1alpha1/clusterserviceversion_types.go
+
+-- An empty string, or a value of another type, counts as absent.
+local function str(value)
+  return type(value) == "string" and value ~= "" and value or nil
+end
+
+local status = type(obj.status) == "table" and obj.status or {}
+local phase, reason, detail = str(status.phase), str(status.reason), str(status.message)
+local message = "Waiting for OLM"
+if phase then
+  message = phase .. (reason and " (" .. reason .. ")" or "") .. (detail and ": " .. detail or "")
+end
+
+if phase == "Succeeded" then return { status = "Healthy", message = message } end -- 1
+-- From ComponentUnhealthy OLM goes straight on to a reinstall, which fails with another reason if it times out.
+if phase == "Failed" and reason ~= "ComponentUnhealthy" then return { status = "Degraded", message = message } end -- 2
+return { status = "Progressing", message = message } -- 3

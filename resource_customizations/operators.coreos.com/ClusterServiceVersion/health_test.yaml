@@ -1,0 +1,21 @@
+tests:
+- healthStatus:
+    status: Healthy
+    message: "Succeeded (Copied)"
+  inputPath: testdata/rules/01_succeeded.yaml
+- healthStatus:
+    status: Degraded
+    message: "Failed (InstallCheckFailed): install timeout"
+  inputPath: testdata/rules/02_failed.yaml
+- healthStatus:
+    status: Progressing
+    message: "Waiting for OLM"
+  inputPath: testdata/rules/03_new.yaml
+- healthStatus:
+    status: Progressing
+    message: "Pending: requirements not met"
+  inputPath: testdata/rules/03_pending.yaml
+- healthStatus:
+    status: Progressing
+    message: "Failed (ComponentUnhealthy)"
+  inputPath: testdata/rules/03_reinstalling.yaml

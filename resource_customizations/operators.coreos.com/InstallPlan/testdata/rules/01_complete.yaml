@@ -1,0 +1,13 @@
+# want: Healthy
+# says: Installed etcd.v1, backup.v2
+apiVersion: operators.coreos.com/v1alpha1
+kind: InstallPlan
+metadata:
+  name: example
+spec:
+  approved: true
+  clusterServiceVersionNames:
+  - etcd.v1
+  - backup.v2
+status:
+  phase: Complete

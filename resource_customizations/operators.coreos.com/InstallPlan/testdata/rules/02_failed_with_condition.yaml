@@ -1,0 +1,18 @@
+# want: Degraded
+# says: Install failed: forbidden
+apiVersion: operators.coreos.com/v1alpha1
+kind: InstallPlan
+metadata:
+  name: example
+spec:
+  approved: false
+  clusterServiceVersionNames:
+  - etcd.v1
+  - backup.v2
+status:
+  phase: Failed
+  conditions:
+  - type: Installed
+    status: 'False'
+    reason: InstallComponentFailed
+    message: forbidden

@@ -1,0 +1,13 @@
+# want: Suspended
+# says: Awaiting approval for etcd.v1, backup.v2
+apiVersion: operators.coreos.com/v1alpha1
+kind: InstallPlan
+metadata:
+  name: example
+spec:
+  approved: false
+  clusterServiceVersionNames:
+  - etcd.v1
+  - backup.v2
+status:
+  phase: RequiresApproval

@@ -1,0 +1,15 @@
+# want: Progressing
+# says: ServiceAccountNotFound
+apiVersion: operators.coreos.com/v1
+kind: OperatorGroup
+metadata:
+  name: example
+spec:
+  serviceAccountName: installer
+status:
+  namespaces:
+  - a
+  conditions:
+  - type: OperatorGroupServiceAccount
+    status: 'True'
+    reason: ServiceAccountNotFound

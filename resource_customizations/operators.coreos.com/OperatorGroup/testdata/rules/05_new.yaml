@@ -1,0 +1,6 @@
+# want: Progressing
+# says: Waiting for OLM
+apiVersion: operators.coreos.com/v1
+kind: OperatorGroup
+metadata:
+  name: example

@@ -1,0 +1,19 @@
+# want: Degraded
+# says: Install plan failed: forbidden
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata:
+  name: example
+spec:
+  name: etcd
+  source: own
+  sourceNamespace: olm
+status:
+  state: AtLatestKnown
+  installedCSV: etcd.v1
+  currentCSV: etcd.v1
+  conditions:
+  - type: InstallPlanFailed
+    status: 'True'
+    reason: InstallComponentFailed
+    message: forbidden

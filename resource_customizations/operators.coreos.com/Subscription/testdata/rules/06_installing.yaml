@@ -1,0 +1,18 @@
+# want: Progressing
+# says: Installing etcd.v1: Installing
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata:
+  name: example
+spec:
+  name: etcd
+  source: own
+  sourceNamespace: olm
+status:
+  state: AtLatestKnown
+  installedCSV: etcd.v1
+  currentCSV: etcd.v1
+  conditions:
+  - type: InstallPlanPending
+    status: 'True'
+    reason: Installing

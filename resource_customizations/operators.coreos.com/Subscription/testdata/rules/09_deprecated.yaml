@@ -1,0 +1,18 @@
+# want: Healthy
+# says: etcd.v1 is installed; use etcd-next
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata:
+  name: example
+spec:
+  name: etcd
+  source: own
+  sourceNamespace: olm
+status:
+  state: AtLatestKnown
+  installedCSV: etcd.v1
+  currentCSV: etcd.v1
+  conditions:
+  - type: Deprecated
+    status: 'True'
+    message: use etcd-next

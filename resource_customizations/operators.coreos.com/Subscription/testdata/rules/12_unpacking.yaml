@@ -1,0 +1,15 @@
+# want: Progressing
+# says: Unpacking the bundle: UnpackingInProgress
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata:
+  name: example
+spec:
+  name: etcd
+  source: own
+  sourceNamespace: olm
+status:
+  conditions:
+  - type: BundleUnpacking
+    status: 'True'
+    reason: UnpackingInProgress

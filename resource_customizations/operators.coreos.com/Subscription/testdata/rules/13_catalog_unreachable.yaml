@@ -1,0 +1,16 @@
+# want: Progressing
+# says: Waiting for OLM to resolve etcd: connection refused
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata:
+  name: example
+spec:
+  name: etcd
+  source: own
+  sourceNamespace: olm
+status:
+  conditions:
+  - type: ResolutionFailed
+    status: 'True'
+    reason: ErrorPreventedResolution
+    message: connection refused

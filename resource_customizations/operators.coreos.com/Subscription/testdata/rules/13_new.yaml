@@ -1,0 +1,10 @@
+# want: Progressing
+# says: Waiting for OLM to resolve etcd
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata:
+  name: example
+spec:
+  name: etcd
+  source: own
+  sourceNamespace: olm
