@@ -169,8 +169,12 @@ func TestAdminCommandOnBuiltinCases(t *testing.T) {
 	cases, err := builtins.Load("../builtins/testdata/*/*.yaml")
 	require.NoError(t, err)
 	for _, c := range cases {
-		verdict := judge(t, c.File, emptySettings)
-		assert.Contains(t, verdict, "STATUS: "+string(c.Want)+"\n", c.File)
-		assert.Contains(t, verdict, c.Says, c.File)
+		t.Run(filepath.Base(c.File), func(t *testing.T) {
+			// These never touch the cluster.
+			t.Parallel()
+			verdict := judge(t, c.File, emptySettings)
+			assert.Contains(t, verdict, "STATUS: "+string(c.Want)+"\n")
+			assert.Contains(t, verdict, c.Says)
+		})
 	}
 }

@@ -15,23 +15,19 @@ local PROVISIONING = "Provisioning ..."
 local NONE = {}
 
 local function map(value)
-  return type(value) == "table" and #value == 0 and value or NONE
+  return value and type(value) == "table" and #value == 0 and value or NONE
 end
 
 local function str(value)
-  return type(value) == "string" and value or ""
+  return value and type(value) == "string" and value or ""
 end
 
 local function number(value)
-  return type(value) == "number" and value or 0
+  return value and type(value) == "number" and value or 0
 end
 
 local function contains(value, part)
   return find(str(value), part, 1, true) ~= nil
-end
-
-local function startsWith(value, prefix)
-  return find(str(value), prefix, 1, true) == 1
 end
 
 local metadata, spec, status = map(obj.metadata), map(obj.spec), map(obj.status)
@@ -55,15 +51,15 @@ local function outranks(a, b)
   return number(a.observedGeneration) > number(b.observedGeneration)
 end
 
-local conditions = {}
-for _, condition in ipairs(type(status.conditions) == "table" and status.conditions or NONE) do
+local conditions = { Ready = NONE, Synced = NONE, LastAsyncOperation = NONE }
+local listed = status.conditions
+for _, condition in ipairs(type(listed) == "table" and listed or NONE) do
   local name = type(condition) == "table" and condition.type
-  if type(name) == "string" and (conditions[name] == nil or outranks(condition, conditions[name])) then
+  if type(name) == "string" and ((conditions[name] or NONE) == NONE or outranks(condition, conditions[name])) then
     conditions[name] = condition
   end
 end
-local ready, synced = conditions.Ready or NONE, conditions.Synced or NONE
-local lastAsync = conditions.LastAsyncOperation or NONE
+local ready, synced, lastAsync = conditions.Ready, conditions.Synced, conditions.LastAsyncOperation
 
 local function isTrue(name)
   return (conditions[name] or NONE).status == "True"
@@ -178,23 +174,27 @@ end
 -- waits that a later sync wave may end (PENDING_VALIDATION).
 local function providerState()
   local observed = map(status.atProvider)
+  if observed == NONE then return end
   local failure, progress
 
-  -- states is a list of words, in which WORD_* stands for every state that starts with WORD_.
-  local function isListed(state, states)
-    local padded, underscore = " " .. states .. " ", find(state, "_", 1, true)
-    return find(padded, " " .. state .. " ", 1, true) and not find(state, " ", 1, true)
-      or underscore and find(padded, " " .. string.sub(state, 1, underscore) .. "* ", 1, true)
-  end
-
+  -- failed and inProgress are lists of words. In failed, WORD_* stands for every state that starts with WORD_.
   local function check(field, value, failed, inProgress, detail)
-    -- A field that the spec also has is a setting.
-    if str(value) == "" or map(spec.forProvider)[field] ~= nil then return end
+    if not value or str(value) == "" then return end
     -- No state is this long, and gsub is slow on long text.
-    local state = string.upper(string.sub(value, 1, 64))
+    local state = string.upper(#value > 64 and string.sub(value, 1, 64) or value)
     if find(state, "-", 1, true) then state = string.gsub(state, "%-", "_") end
-    local hasFailed = isListed(state, failed)
-    if not hasFailed and not isListed(state, inProgress) then return end
+    local underscore = find(state, "_", 1, true)
+    local wildcard = underscore and string.sub(state, 1, underscore) .. "*"
+
+    local function isIn(list, word)
+      -- The first test only spares most calls the others.
+      return find(list, word, 1, true)
+        and not find(word, " ", 1, true) and find(" " .. list .. " ", " " .. word .. " ", 1, true)
+    end
+    local hasFailed = isIn(failed, state) or wildcard and isIn(failed, wildcard)
+    if not hasFailed and not isIn(inProgress, state) then return end
+    -- A field that the spec also has is a setting.
+    if map(spec.forProvider)[field] ~= nil then return end
 
     local message = "Provider reports " .. field .. ": " .. value .. (str(detail) ~= "" and ": " .. detail or "")
     if hasFailed then failure = failure or message else progress = progress or message end
@@ -243,6 +243,9 @@ end
 
 -- Whether Synced=False only means that it waits for another resource.
 local function isSyncWaiting()
+  local function startsWith(value, prefix)
+    return find(str(value), prefix, 1, true) == 1
+  end
   local message = synced.message
   return synced.reason == "ReconcilePending"
     or contains(message, "cannot resolve references")
