@@ -8,6 +8,12 @@ import (
 // beside times stock and ours in turns, so that both meet the same load, and reports them with their ratio.
 func beside(b *testing.B, stock, ours func()) {
 	b.Helper()
+	besidePer(b, 1, stock, ours)
+}
+
+// besidePer is for work that is made of several checks, and reports the mean of one.
+func besidePer(b *testing.B, checks int, stock, ours func()) {
+	b.Helper()
 	stockTimer, ourTimer := newTimer(stock), newTimer(ours)
 	for b.Loop() {
 		stockTimer.turn()
@@ -15,10 +21,10 @@ func beside(b *testing.B, stock, ours func()) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(stockTimer.nanoseconds()/ourTimer.nanoseconds(), "×faster")
-	b.ReportMetric(stockTimer.nanoseconds(), "stock-ns")
-	b.ReportMetric(ourTimer.nanoseconds(), "our-ns")
-	b.ReportMetric(testing.AllocsPerRun(10, stock), "stock-allocs")
-	b.ReportMetric(testing.AllocsPerRun(10, ours), "our-allocs")
+	b.ReportMetric(stockTimer.nanoseconds()/float64(checks), "stock-ns")
+	b.ReportMetric(ourTimer.nanoseconds()/float64(checks), "our-ns")
+	b.ReportMetric(testing.AllocsPerRun(10, stock)/float64(checks), "stock-allocs")
+	b.ReportMetric(testing.AllocsPerRun(10, ours)/float64(checks), "our-allocs")
 }
 
 type timer struct {

@@ -8,9 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/util/lua/healthmatch"
+	"argocd-health/util/lua/healthvm"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
+
+var scripts = healthvm.New(lua.SafeOsLoader)
 
 // Checks gives the verdicts of lua.ResourceHealthOverrides, but remembers which check judges each kind, and names that
 // check in its errors. It is safe for concurrent use.
@@ -43,7 +46,7 @@ func (c *Checks) GetResourceHealth(obj *unstructured.Unstructured) (*health.Heal
 	if check.Script == "" {
 		return nil, nil
 	}
-	status, err := lua.VM{UseOpenLibs: check.UseOpenLibs}.ExecuteHealthLua(obj, check.Script)
+	status, err := scripts.Evaluate(obj.Object, check.Script, check.UseOpenLibs)
 	if err != nil {
 		return nil, &Error{Check: check, Err: err}
 	}

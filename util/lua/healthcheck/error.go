@@ -2,12 +2,12 @@ package healthcheck
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/util/lua/healthmatch"
+	"argocd-health/util/lua/healthvm"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
@@ -17,19 +17,14 @@ type Error struct {
 	Err   error
 }
 
-var (
-	// luaAddress matches how Lua prints a value that is not a string, as after error({}).
-	luaAddress = regexp.MustCompile(`\b(table|function|userdata|thread|channel): 0x[0-9a-f]+`)
-	// interruptedLine matches the line that a script happened to be on when its time ran out.
-	interruptedLine = regexp.MustCompile(`<string>:\d+: (context deadline exceeded)`)
-)
-
 // Error reads the same on every run, and after a round trip through JSON. It is stored in the Application's status,
 // where any difference causes a write.
 func (e *Error) Error() string {
-	text := luaAddress.ReplaceAllString(e.Err.Error(), "$1")
-	text = interruptedLine.ReplaceAllString(text, "$1")
-	return e.Check.String() + ": " + strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD")
+	text := strings.TrimSpace(e.Err.Error())
+	if scriptErr, ok := errors.AsType[*healthvm.Error](e.Err); ok && scriptErr.Hint != "" {
+		text += " (" + scriptErr.Hint + ")"
+	}
+	return e.Check.String() + ": " + strings.ToValidUTF8(text, "\uFFFD")
 }
 
 func (e *Error) Unwrap() error {

@@ -1,0 +1,105 @@
+// The race detector needs more memory than the cap.
+//go:build unix && !race
+
+package parity
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+)
+
+const (
+	// envMistake makes the test binary a child that runs that script.
+	envMistake = "PARITY_MISTAKE"
+	// memoryCap only keeps a failure from taking the machine with it. BenchmarkMistakes gives the figures.
+	memoryCap = 1 << 30
+)
+
+func TestMistakeAsAChild(t *testing.T) {
+	script, isChild := os.LookupEnv(envMistake)
+	if !isChild {
+		t.Skip("only inChild runs it")
+	}
+	if runtime.GOOS == "linux" {
+		require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: memoryCap, Max: memoryCap}))
+	}
+	obj := map[string]any{"status": map[string]any{"conditions": []any{map[string]any{"type": "Ready"}}}}
+	_, err := ourRuntime.Evaluate(obj, script, true)
+	fmt.Printf("survived: %v\n", err)
+}
+
+type mistake struct{ name, script, want string }
+
+func mistakes(tb testing.TB) []mistake {
+	tb.Helper()
+	text, err := os.ReadFile("../../util/lua/healthvm/testdata/mistakes.yaml")
+	require.NoError(tb, err)
+	var byError map[string]map[string]string
+	require.NoError(tb, yaml.UnmarshalStrict(text, &byError))
+	all := []mistake{
+		{"os.exit", "os.exit(0)", "not allowed"},
+		{"os.execute", `os.execute("true")`, "not allowed"},
+	}
+	for _, want := range slices.Sorted(maps.Keys(byError)) {
+		for _, name := range slices.Sorted(maps.Keys(byError[want])) {
+			all = append(all, mistake{name, byError[want][name], want})
+		}
+	}
+	return all
+}
+
+func inChild(tb testing.TB, script string) (string, *os.ProcessState) {
+	tb.Helper()
+	child := exec.CommandContext(tb.Context(), os.Args[0], "-test.run=^TestMistakeAsAChild$")
+	child.Env = append(os.Environ(), envMistake+"="+script)
+	output, err := child.CombinedOutput()
+	require.NoError(tb, err, "%.2000s", output)
+	return string(output), child.ProcessState
+}
+
+func TestMistakesLeaveTheProcessAlive(t *testing.T) {
+	t.Parallel()
+	for _, m := range mistakes(t) {
+		output, _ := inChild(t, m.script)
+		assert.Regexp(t, "^survived: .*"+m.want, output, m.name)
+	}
+}
+
+// BenchmarkMistakes reports what each mistake costs above a child that runs an empty script.
+func BenchmarkMistakes(b *testing.B) {
+	cost := func(b *testing.B, script string) (time.Duration, float64) {
+		b.Helper()
+		_, child := inChild(b, script)
+		peak := float64(child.SysUsage().(*syscall.Rusage).Maxrss) / (1 << 10)
+		if runtime.GOOS == "darwin" {
+			peak /= 1 << 10
+		}
+		return child.UserTime() + child.SystemTime(), peak
+	}
+	idleCPU, idlePeak := cost(b, "")
+	b.Logf("an idle child takes %v of CPU and %.0f MiB", idleCPU, idlePeak)
+	for _, m := range mistakes(b) {
+		b.Run(m.name, func(b *testing.B) {
+			var worstCPU time.Duration
+			var worstPeak float64
+			for b.Loop() {
+				cpu, peak := cost(b, m.script)
+				worstCPU, worstPeak = max(worstCPU, cpu), max(worstPeak, peak)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64((worstCPU - idleCPU).Milliseconds()), "cpu-ms")
+			b.ReportMetric(worstPeak-idlePeak, "peak-MiB")
+		})
+	}
+}

@@ -1,0 +1,113 @@
+package healthvm
+
+import (
+	"reflect"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+const (
+	// callStackBytes is the part of a coroutine that a census does not visit.
+	callStackBytes = 20 << 10
+	// minSharedString is the length from which a string is counted once, however many references it has.
+	minSharedString = 64
+)
+
+var (
+	valueType  = reflect.TypeFor[lua.LValue]()
+	threadType = reflect.TypeFor[lua.LState]()
+	protoType  = reflect.TypeFor[lua.FunctionProto]()
+)
+
+// census returns the size of what the script in l can still reach, and how many values it looked at. It gives up above
+// ceiling. It reads by reflection, since gopher-lua has no API for registers, for the nils that pad a sparse list or
+// for the deleted keys that a table keeps.
+func census(l *lua.LState, ceiling int) (bytes, values int) {
+	c := counter{seen: map[extent]bool{}}
+	// The globals count by their values alone: the names that earlier scripts left in a reused state must not matter.
+	c.isNew(reflect.ValueOf(l.G.Global), 0)
+	l.G.Global.ForEach(func(name, value lua.LValue) {
+		c.bytes += entryBytes + stringLen(name)
+		c.visit(reflect.ValueOf(value))
+	})
+	c.visit(reflect.ValueOf(l))
+	// Pointers wait in a list, so that a long chain of tables does not need a deep stack.
+	for len(c.pending) > 0 && c.bytes <= ceiling {
+		next := c.pending[len(c.pending)-1]
+		c.pending = c.pending[:len(c.pending)-1]
+		c.visit(next)
+	}
+	return c.bytes, c.values
+}
+
+type counter struct {
+	bytes, values int
+	seen          map[extent]bool
+	pending       []reflect.Value
+}
+
+type extent struct {
+	start  uintptr
+	length int
+}
+
+func (c *counter) isNew(v reflect.Value, length int) bool {
+	before := len(c.seen)
+	c.seen[extent{v.Pointer(), length}] = true
+	return len(c.seen) > before
+}
+
+func (c *counter) visit(v reflect.Value) {
+	c.values++
+	switch v.Kind() {
+	case reflect.String:
+		if v.Len() < minSharedString || c.isNew(v, v.Len()) {
+			c.bytes += slotBytes + v.Len()
+		}
+	case reflect.Float64:
+		c.bytes += 8
+	case reflect.Interface:
+		// Other interfaces lead to the meter, and to the dead frames of the call stack.
+		if !v.IsNil() && (v.Type() == valueType || v.NumMethod() == 0) {
+			c.visit(v.Elem())
+		}
+	case reflect.Pointer:
+		c.follow(v)
+	case reflect.Struct:
+		for i := range v.NumField() {
+			c.visit(v.Field(i))
+		}
+	case reflect.Slice:
+		c.bytes += v.Cap() * int(v.Type().Elem().Size())
+		// Slices of numbers are gopher-lua's own, and how full they are depends on earlier runs.
+		if kind := v.Type().Elem().Kind(); kind == reflect.Interface || kind == reflect.Pointer {
+			for i := range v.Len() {
+				c.visit(v.Index(i))
+			}
+		}
+	case reflect.Map:
+		if !v.IsNil() {
+			c.bytes += max(8, 2*v.Len()) * int(v.Type().Key().Size()+v.Type().Elem().Size())
+			for entry := v.MapRange(); entry.Next(); c.values += 4 {
+				// A table has each of its keys in a slice too.
+				c.visit(entry.Value())
+			}
+		}
+	case reflect.Chan:
+		c.bytes += v.Cap() * slotBytes
+	}
+}
+
+// follow keeps to gopher-lua's own types, and leaves out compiled code, which all runs share.
+func (c *counter) follow(pointer reflect.Value) {
+	target := pointer.Type().Elem()
+	if pointer.IsNil() || target.Size() == 0 || target == protoType || !strings.HasPrefix(target.PkgPath(), threadType.PkgPath()) || !c.isNew(pointer, 0) {
+		return
+	}
+	c.bytes += int(target.Size())
+	if target == threadType {
+		c.bytes += callStackBytes
+	}
+	c.pending = append(c.pending, pointer.Elem())
+}

@@ -1,0 +1,67 @@
+package healthvm
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+var (
+	// reflective are the globals through which a script can change or inspect its state in ways that its bytecode does
+	// not show.
+	reflective = []string{
+		"_G", "_printregs", "actionParams", "channel", "coroutine", "debug", "dofile", "getfenv", "getmetatable", "io", "load",
+		"loadfile", "loadstring", "module", "newproxy", "package", "rawget", "rawset", "setfenv", "setmetatable",
+	}
+	// sharedLibraries stay as they are so long as a script only picks functions out of them.
+	sharedLibraries = []string{lua.MathLibName, lua.OsLibName, lua.StringLibName, lua.TabLibName}
+)
+
+// footprint is what a script can leave behind in the state that runs it.
+type footprint struct {
+	// needsOwnState is set if that may be more than its globals.
+	needsOwnState bool
+	// globals are those that it assigns.
+	globals []string
+}
+
+func footprintOf(proto *lua.FunctionProto) footprint {
+	var f footprint
+	f.scan(proto)
+	slices.Sort(f.globals)
+	f.globals = slices.Compact(f.globals)
+	return f
+}
+
+func (f *footprint) scan(proto *lua.FunctionProto) {
+	for pc, word := range proto.Code {
+		switch inst := instruction(word); inst.op() {
+		case lua.OP_SETGLOBAL:
+			f.globals = append(f.globals, proto.Constants[inst.bx()].String())
+		case lua.OP_GETGLOBAL:
+			f.needsOwnState = f.needsOwnState || !isHarmlessRead(proto, pc)
+		}
+	}
+	for _, inner := range proto.FunctionPrototypes {
+		f.scan(inner)
+	}
+}
+
+// isHarmlessRead judges the read of a global at pc. Every function ends in a return, so there is a next instruction.
+func isHarmlessRead(proto *lua.FunctionProto, pc int) bool {
+	read, next := instruction(proto.Code[pc]), instruction(proto.Code[pc+1])
+	switch name := proto.Constants[read.bx()].String(); {
+	case slices.Contains(sharedLibraries, name):
+		// library.member, where the member takes the library's register, and is not string.__index, the library itself.
+		return next.op() == lua.OP_GETTABLEKS && next.a() == read.a() && next.b() == read.a() &&
+			next.c()&constantFlag != 0 && proto.Constants[next.c()&^constantFlag] != lua.LString("__index")
+	case name == "require":
+		if next.op() != lua.OP_LOADK || proto.Constants[next.bx()] != lua.LString(lua.OsLibName) {
+			return false
+		}
+		call := instruction(proto.Code[pc+2])
+		return call.op() == lua.OP_CALL && call.a() == read.a()
+	default:
+		return !slices.Contains(reflective, name)
+	}
+}

@@ -1,0 +1,168 @@
+package healthvm
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// The limits on one run.
+const (
+	// maxSteps is in Lua instructions. Dearer work counts as the instructions that would take as long.
+	maxSteps = 10_000_000
+	// maxMemory is what a script may hold at one time, beside the object.
+	maxMemory = 16 << 20
+	// maxDuration is the backstop for work that is not counted, such as backtracking in a pattern.
+	maxDuration = 10 * time.Second
+	// uncountedTimeout starts when a script first turns to something that cannot be counted at all, such as a channel.
+	uncountedTimeout = time.Second
+)
+
+// Estimates, for gopher-lua on a 64-bit machine.
+const (
+	slotBytes  = 16  // in a list
+	entryBytes = 200 // in a map
+	tableBytes = 800 // with a few fields
+
+	// allocatedBytesPerStep can be allocated and filled in the time of a step.
+	allocatedBytesPerStep = 64
+	// assumedBytesPerStep covers the small allocations that nothing reports, such as numbers and named fields.
+	assumedBytesPerStep = 32
+
+	stepsBetweenChecks = 1024
+)
+
+var (
+	errSteps  = fmt.Errorf("the script took more than %d steps", maxSteps)
+	errMemory = fmt.Errorf("the script needs more than %d MiB of memory", maxMemory>>20)
+
+	closedChannel = func() <-chan struct{} {
+		c := make(chan struct{})
+		close(c)
+		return c
+	}()
+)
+
+// meter holds one run to the limits. It is the state's context, because gopher-lua calls Done before every instruction.
+// Once a limit is passed every instruction fails, so pcall cannot carry on. It is for one goroutine only.
+type meter struct {
+	context.Context
+	l *lua.LState
+
+	steps, nextCheck int
+	started          time.Time
+
+	// allocated is an estimate, since the last census. The next is due when it passes headroom.
+	allocated, headroom int
+	// objectBytes is the size of what has been converted of the object, which the script is not charged for.
+	objectBytes int
+
+	// storeKey passes from guardStore to guardStoreKey.
+	storeKey lua.LValue
+
+	done      <-chan struct{}
+	stopTimer context.CancelFunc
+	err       error
+}
+
+func meterOf(l *lua.LState) *meter {
+	return l.Context().(*meter)
+}
+
+func (m *meter) start(l *lua.LState) {
+	*m = meter{Context: context.Background(), l: l, nextCheck: stepsBetweenChecks, headroom: maxMemory}
+	l.SetContext(m)
+}
+
+// finish returns the limit that the run passed, if any.
+func (m *meter) finish() error {
+	if m.stopTimer != nil {
+		m.stopTimer()
+	}
+	return m.err
+}
+
+// Done counts a step.
+func (m *meter) Done() <-chan struct{} {
+	if m.steps++; m.steps >= m.nextCheck {
+		m.check()
+	}
+	return m.done
+}
+
+// Err is called only when the channel from Done is closed. If no limit has closed it, the timer has.
+func (m *meter) Err() error {
+	m.stop(context.DeadlineExceeded)
+	return m.err
+}
+
+// work charges for steps that the running function of l is about to take, or has just taken.
+func (m *meter) work(l *lua.LState, steps int) {
+	if m.steps += steps; m.steps >= m.nextCheck {
+		m.check()
+	}
+	if m.err != nil {
+		l.RaiseError("%v", m.err)
+	}
+}
+
+// allocate charges for memory that the running function of l is about to take.
+func (m *meter) allocate(l *lua.LState, bytes int) {
+	m.checkMemory(bytes)
+	m.work(l, bytes/allocatedBytesPerStep)
+}
+
+func (m *meter) check() {
+	m.nextCheck = m.steps + stepsBetweenChecks
+	m.allocated += stepsBetweenChecks * assumedBytesPerStep
+	m.checkMemory(0)
+	// Most runs end before the first check, and never read the clock.
+	if m.started.IsZero() {
+		m.started = time.Now()
+	}
+	if m.steps > maxSteps {
+		m.exceed(errSteps)
+	} else if time.Since(m.started) > maxDuration {
+		m.stop(context.DeadlineExceeded)
+	}
+}
+
+// checkMemory does not hold garbage against a script: appending to a message allocates the square of its length. When
+// the estimate says that the limit may be near, a census finds what is really held.
+func (m *meter) checkMemory(wanted int) {
+	if m.allocated += wanted; m.allocated <= m.headroom+m.objectBytes || m.err != nil {
+		return
+	}
+	bytes, values := census(m.l, maxMemory+m.objectBytes)
+	held := max(bytes-m.objectBytes, 0)
+	if held+wanted > maxMemory {
+		m.exceed(errMemory)
+	}
+	m.steps += values
+	m.allocated, m.headroom = wanted, max(maxMemory-held, maxMemory/4)
+}
+
+func (m *meter) startTimer() {
+	if m.done == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), uncountedTimeout)
+		m.done, m.stopTimer = ctx.Done(), cancel
+	}
+}
+
+// exceed stops the run for a counted limit. That is reached on the same line every time, so the error can name it.
+func (m *meter) exceed(limit error) {
+	level := 0
+	for strings.HasPrefix(m.l.Where(level), "[G]") {
+		level++
+	}
+	m.stop(fmt.Errorf("%s %w", m.l.Where(level), limit))
+}
+
+func (m *meter) stop(err error) {
+	if m.err == nil {
+		m.err, m.done = err, closedChannel
+	}
+}

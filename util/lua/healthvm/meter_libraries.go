@@ -1,0 +1,243 @@
+package healthvm
+
+import (
+	"math/bits"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// What a call costs beside its arguments, in steps.
+const (
+	formatSteps     = 10
+	systemCallSteps = 500
+	// tracebackSteps is for each line of the traceback that gopher-lua builds for every error, even a caught one.
+	tracebackSteps = 80
+
+	coroutineBytes = 32 << 10
+)
+
+// meteredFunctions are those whose cost has no small bound.
+var meteredFunctions = map[string]wrapper{
+	"collectgarbage":   func(*lua.LState, lua.LGFunction) int { return 0 }, // It would collect the whole controller's.
+	"coroutine.create": meterCoroutine,
+	"coroutine.wrap":   meterCoroutine,
+	"coroutine.resume": meterProtectedCall,
+	"next":             meterNext,
+	"pcall":            meterProtectedCall,
+	"xpcall":           meterProtectedCall,
+	"print":            meterSystemCall,
+	"rawset":           meterRawSet,
+	"select":           meterValues,
+	"unpack":           meterValues,
+	"tonumber":         meterCopy,
+	"tostring":         meterToString,
+
+	"string.byte":    meterValues,
+	"string.char":    meterValues,
+	"string.find":    meterFind,
+	"string.format":  meterFormat,
+	"string.gmatch":  meterGmatch,
+	"string.gsub":    meterGsub,
+	"string.lower":   meterCopy,
+	"string.match":   meterMatch,
+	"string.rep":     meterRep,
+	"string.reverse": meterCopy,
+	"string.sub":     meterSub,
+	"string.upper":   meterCopy,
+
+	"table.concat": meterTableConcat,
+	"table.insert": meterInsert,
+	"table.remove": meterRemove,
+	"table.sort":   meterSort,
+
+	"channel.make":    meterMakeChannel,
+	"debug.traceback": timed,
+	"dofile":          timed,
+	"load":            timed,
+	"loadfile":        timed,
+	"loadstring":      meterLoadString,
+}
+
+func (s *state) meterLibraries() {
+	l := s.l
+	for name, w := range meteredFunctions {
+		wrap(s.function(name), w)
+	}
+	wrap(s.pairsIterator(), meterNext)
+	wrapAll(l.GetGlobal(lua.OsLibName), meterSystemCall)
+	wrap(s.safeOSLoader(), func(l *lua.LState, load lua.LGFunction) int {
+		results := load(l)
+		wrapAll(l.Get(-1), meterSystemCall)
+		return results
+	})
+	wrapAll(l.GetGlobal(lua.IoLibName), timed)
+	wrapAll(l.GetTypeMetatable("FILE*"), timed)
+	wrapAll(l.GetGlobal(lua.ChannelLibName), timed)
+	if methods, ok := l.GetMetatable(lua.LChannel(nil)).(*lua.LTable); ok {
+		wrap(methods.RawGetString("send").(*lua.LFunction), refuseBlockingSend)
+	}
+	// The second loader of require reads Lua files.
+	wrap(l.G.Registry.RawGetString("_LOADERS").(*lua.LTable).RawGetInt(2).(*lua.LFunction), timed)
+
+	// Coroutines take their options from here. Their stacks start small, and grow to the usual size.
+	l.Options.RegistrySize, l.Options.RegistryMaxSize, l.Options.RegistryGrowStep = 512, lua.RegistrySize, 512
+}
+
+func wrapAll(library lua.LValue, w wrapper) {
+	if table, ok := library.(*lua.LTable); ok {
+		table.ForEach(func(_, member lua.LValue) {
+			fn, _ := member.(*lua.LFunction)
+			wrap(fn, w)
+		})
+	}
+}
+
+// timed is for what blocks, or brings in code that has no guards.
+func timed(l *lua.LState, original lua.LGFunction) int {
+	meterOf(l).startTimer()
+	return original(l)
+}
+
+func meterLoadString(l *lua.LState, _ lua.LGFunction) int {
+	source := l.CheckString(1)
+	meterOf(l).allocate(l, coroutineBytes+len(source)*allocatedBytesPerStep*4)
+	meterOf(l).startTimer()
+	proto, err := compile(source, l.OptString(2, chunkName))
+	if err != nil {
+		l.Push(lua.LNil)
+		l.Push(lua.LString(err.Error()))
+		return 2
+	}
+	l.Push(l.NewFunctionFromProto(proto))
+	return 1
+}
+
+func meterMakeChannel(l *lua.LState, original lua.LGFunction) int {
+	meterOf(l).allocate(l, product(l.OptInt(1, 0), slotBytes))
+	return original(l)
+}
+
+// refuseBlockingSend is needed because send ignores the timer, and no other goroutine will ever receive.
+func refuseBlockingSend(l *lua.LState, original lua.LGFunction) int {
+	if channel := l.CheckChannel(1); len(channel) == cap(channel) {
+		l.RaiseError("sending on a full channel would never end")
+	}
+	return original(l)
+}
+
+// meterCoroutine puts the new coroutine on the same meter. gopher-lua would derive a context for it, and count nothing.
+func meterCoroutine(l *lua.LState, original lua.LGFunction) int {
+	m := meterOf(l)
+	m.allocate(l, coroutineBytes)
+	l.RemoveContext()
+	defer l.SetContext(m)
+	results := original(l)
+	thread := l.Get(-1)
+	if wrapped, ok := thread.(*lua.LFunction); ok {
+		thread = wrapped.Upvalues[0].Value()
+	}
+	thread.(*lua.LState).SetContext(m)
+	return results
+}
+
+func meterProtectedCall(l *lua.LState, original lua.LGFunction) int {
+	m := meterOf(l)
+	before := m.steps
+	results := original(l)
+	if l.Get(-results) == lua.LFalse {
+		// The stack at the error was no deeper than it is here, and a frame for each step since.
+		depth := 1
+		for _, deeper := l.GetStack(depth); deeper; _, deeper = l.GetStack(depth) {
+			depth *= 2
+		}
+		m.work(l, tracebackSteps*(depth+min(m.steps-before, lua.CallStackSize)))
+		m.allocate(l, 2*stringLen(l.Get(-1)))
+	}
+	return results
+}
+
+func meterSystemCall(l *lua.LState, original lua.LGFunction) int {
+	m := meterOf(l)
+	// os.date makes up to ten characters of each.
+	m.allocate(l, 10*argumentBytes(l))
+	m.work(l, systemCallSteps)
+	return original(l)
+}
+
+// meterValues is for functions that take or give any number of values.
+func meterValues(l *lua.LState, original lua.LGFunction) int {
+	results := original(l)
+	meterOf(l).work(l, l.GetTop())
+	return results
+}
+
+func meterNext(l *lua.LState, original lua.LGFunction) int {
+	meterOf(l).work(l, 4+stringLen(l.Get(2))/32)
+	return original(l)
+}
+
+func meterToString(l *lua.LState, original lua.LGFunction) int {
+	meterOf(l).work(l, formatSteps)
+	return original(l)
+}
+
+func meterRawSet(l *lua.LState, original lua.LGFunction) int {
+	meterOf(l).store(l, l.CheckTable(1), l.Get(2))
+	return original(l)
+}
+
+func meterInsert(l *lua.LState, original lua.LGFunction) int {
+	if position, ok := l.Get(2).(lua.LNumber); ok && l.GetTop() > 2 {
+		meterOf(l).store(l, l.CheckTable(1), lua.LNumber(int(position)))
+		meterShift(l, int(position))
+	}
+	return original(l)
+}
+
+func meterRemove(l *lua.LState, original lua.LGFunction) int {
+	meterShift(l, l.ToInt(2))
+	return original(l)
+}
+
+// meterShift charges for moving the items of a list from position on.
+func meterShift(l *lua.LState, position int) {
+	if position > 0 {
+		meterOf(l).work(l, max(l.CheckTable(1).Len()-position, 0)/16)
+	}
+}
+
+func meterSort(l *lua.LState, original lua.LGFunction) int {
+	table := l.CheckTable(1)
+	steps := 0
+	for i := range table.Len() {
+		steps += 3 + stringLen(table.RawGetInt(i+1))/32
+	}
+	meterOf(l).work(l, steps*bits.Len(uint(table.Len())))
+	return original(l)
+}
+
+func meterTableConcat(l *lua.LState, original lua.LGFunction) int {
+	table, separator := l.CheckTable(1), len(l.OptString(2, ""))
+	first, last := max(l.OptInt(3, 1), 1), min(l.OptInt(4, table.Len()), table.Len())
+	size := 0
+	for i := first; i <= last; i++ {
+		size += stringLen(table.RawGetInt(i))
+	}
+	items := max(last-first+1, 0)
+	meterOf(l).allocate(l, size+product(items-1, separator))
+	meterOf(l).work(l, items*formatSteps)
+	return original(l)
+}
+
+func argumentBytes(l *lua.LState) int {
+	bytes := 0
+	for i := range l.GetTop() {
+		bytes += stringLen(l.Get(i + 1))
+	}
+	return bytes
+}
+
+// product cannot overflow or be negative. Its ceiling is far above every limit.
+func product(a, b int) int {
+	return int(min(max(float64(a)*float64(b), 0), 1<<30))
+}

@@ -1,0 +1,54 @@
+package healthvm
+
+import (
+	lua "github.com/yuin/gopher-lua"
+)
+
+// state is a Lua interpreter with the libraries that health scripts get.
+type state struct {
+	l     *lua.LState
+	meter meter
+	// reuse is nil in a state that serves one run.
+	reuse *reuse
+	// lazy is nil in a state that converts the whole object before the run.
+	lazy *lazyMaps
+}
+
+func newState(safeOS lua.LGFunction, useOpenLibs bool) *state {
+	l := lua.NewState(lua.Options{SkipOpenLibs: !useOpenLibs})
+	// Opening these again matters with useOpenLibs too: it empties package.loaded, so that require("os") gives safeOS.
+	for _, open := range []lua.LGFunction{lua.OpenPackage, lua.OpenBase, lua.OpenTable} {
+		l.Push(l.NewFunction(open))
+		l.Call(0, 0)
+	}
+	l.PreloadModule(lua.OsLibName, safeOS)
+	// It is there because resource actions have it.
+	l.SetGlobal("actionParams", l.CreateTable(0, 0))
+
+	s := &state{l: l}
+	s.forbid("os.exit", "os.execute", "io.popen")
+	s.meterLibraries()
+	return s
+}
+
+func (s *state) forbid(names ...string) {
+	for _, name := range names {
+		wrap(s.function(name), func(l *lua.LState, _ lua.LGFunction) int {
+			l.RaiseError("%s is not allowed in a health script", name)
+			return 0
+		})
+	}
+}
+
+// run returns the last value that the script returns.
+func (s *state) run(p *program, obj map[string]any) (lua.LValue, error) {
+	s.meter.start(s.l)
+	s.l.SetGlobal("obj", s.convert(obj))
+	s.l.Push(s.l.NewFunctionFromProto(p.proto))
+	err := s.l.PCall(0, lua.MultRet, nil)
+	// pcall may have caught the error of a limit.
+	if exceeded := s.meter.finish(); exceeded != nil {
+		err = exceeded
+	}
+	return s.l.Get(-1), err
+}

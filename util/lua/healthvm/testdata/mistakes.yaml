@@ -1,0 +1,115 @@
+# Scripts that must end in an error, by the words that it has. All run with useOpenLibs.
+steps:
+  loop: while true do end
+  repeat: repeat until false
+  goto: "::again:: local t = {} goto again"
+  counting: local n = 0 while true do n = n + 1.5 end
+  loop under pcall: pcall(function() while true do end end) return {status = "Healthy"}
+  pcall in a loop: while true do pcall(function() while true do end end) end
+  pcall as a tail call: return pcall(function() while true do end end)
+  loop in the handler of xpcall: xpcall(error, function() while true do end end) return {status = "Healthy"}
+  loop under xpcall: while true do xpcall(function() while true do end end, function() return 1 end) end
+  caught errors: while true do pcall(error, "x") end
+  caught stack overflows: local function f() return 1 + f() end while true do pcall(f) end
+  caught errors on a deep stack: local function f() while true do pcall(f) end end f()
+  caught errors after tail calls: local function f(n) if n > 0 then return f(n - 1) end while true do pcall(error) end end f(1e5)
+  loop in a comparator: table.sort({3, 2, 1}, function() while true do end end)
+  loop in a metamethod: "return setmetatable({}, {__index = function() while true do end end}).x"
+  loop in gsub: string.gsub("a", ".", function() while true do end end)
+  loop in a coroutine: coroutine.wrap(function() while true do end end)()
+  resuming: local co = coroutine.wrap(function() while true do coroutine.yield() end end) while true do co() end
+  short-lived coroutines: while true do coroutine.wrap(function() end)() end
+  tail calls: local function f() return f() end return f()
+  mutual tail calls: function f(x) return g(x) end function g(x) return f(x) end f(1)
+  short-lived tables: while true do local t = {} t.a = 1 end
+  short-lived lists: while true do local t = {1} t[2] = 2 end
+  tables in a condition: while {} do end
+  argument tables: local function f(...) end while true do f(1, 2) end
+  closures: local a, b = 1, 2 while true do local c = 3 local f = function() return a + b + c end end
+  reading the object: while true do local x = obj.status.conditions[1].type end
+  iterating the object: while true do for _ in pairs(obj) do end end
+  appending: local m = "" while true do m = m .. "x" end
+  joining numbers: local n = 0.5 while true do n = n + 1 local s = n .. n end
+  formatting: while true do string.format("%s %d %5.2f", "a", 1, 2.5) end
+  tostring: while true do tostring(0.1) tostring(obj) end
+  dates: local os = require("os") while true do os.date("*t") end
+  collecting garbage: while true do collectgarbage() end
+  comparing long strings: local a, b = ("x"):rep(1e6), ("x"):rep(1e6) while a <= b do end
+  long keys: local t, k = {}, ("x"):rep(1e6) for i = 1, 20 do t["k" .. i] = i end while true do local v = t[k] end
+  copying long strings: local s = ("x"):rep(1e6) while true do s:upper() end
+  parsing long strings: local s = ("1"):rep(1e6) while true do tonumber(s) end
+  searching: local s = ("x"):rep(1e6) while true do s:find("xy", 1, true) end
+  short patterns: while true do string.match("2026-12-25", "(%d+)-(%d+)") end
+  patterns on a long string: local s = ("x"):rep(1e5) while true do s:find("y") end
+  replacing often: return ("a "):rep(150000):gsub(" ", "_")
+  sorting: local t = {} for i = 1, 1e4 do t[i] = i * 7919 % 10007 end while true do table.sort(t) table.sort(t, rawequal) end
+  unpacking: local t = {} for i = 1, 2000 do t[i] = i end while true do unpack(t) end
+  joining lists: local t = {} for i = 1, 2000 do t[i] = i end while true do table.concat(t) end
+  inserting at the front: local t = {} while true do table.insert(t, 1, 1) end
+  short-lived sparse lists: while true do local t = {} t[1e5] = 1 end
+memory:
+  doubling by ..: local s = "x" while true do s = s .. s end
+  doubling under pcall: local s = "x" while true do pcall(function() s = s .. s end) end
+  doubling in a coroutine: coroutine.wrap(function() local s = "x" while true do s = s .. s end end)()
+  doubling in loadstring: loadstring('local s = "x" while true do s = s .. s end')()
+  doubling in another environment: setfenv(1, {}) local s = "x" while true do s = s .. s end
+  doubling by rep: local s = "x" while true do s = s:rep(2) end
+  doubling by format: local s = "x" while true do s = ("%s%s"):format(s, s) end
+  doubling by quoting: local s = '"' while true do s = ("%q"):format(s) end
+  doubling by table.concat: local s = "x" while true do s = table.concat({s, s}) end
+  doubling by the separator: local s = "x" while true do s = table.concat({"", "", ""}, s) end
+  doubling by a gsub function: local s = "x" while true do s = ("ab"):gsub(".", function() return s end) end
+  doubling by a gsub table: local s = "x" while true do s = ("aa"):gsub(".", {a = s}) end
+  doubling by a gsub replacement: local s = "x" while true do s = ("aa"):gsub(".", s) end
+  many operands: local s = ("x"):rep(4e6) return s .. s .. s .. s .. s .. s .. s .. s .. s .. s .. s .. s .. s .. s .. s .. s
+  one huge rep: return string.rep("x", 8e9)
+  overflowing rep: return string.rep("xxxx", 2 ^ 62)
+  wide formats: return ("%999999[1]d"):rep(1000):format(1)
+  one argument many times: return ("%[1]s"):rep(1000):format(("x"):rep(1e6))
+  growing list of tables: local t = {} while true do t[#t + 1] = {a = 1} end
+  growing list of empty tables: local t = {} while true do local item = {} item.a = 1 table.insert(t, item) end
+  growing list of strings: local t, s = {}, ("x"):rep(1e4) while true do t[#t + 1] = s .. table.getn(t) end
+  growing object: while true do table.insert(obj.status.conditions, {}) end
+  chain of tables: local t while true do t = {t} end
+  coroutines: local t = {} while true do t[#t + 1] = coroutine.create(print) end
+  nested coroutines: local function f() coroutine.wrap(f)() end f()
+  date as a key: local seen = {} seen[20261225] = true
+  huge key: local seen = {} seen[60000000] = true
+  huge key among several targets: local a, b = {}, {} a[1], b[60000000] = 1, 2
+  huge key in a constructor: return {[60000000] = true}
+  huge key set to nil: local seen = {} seen[60000000] = nil
+  huge key by rawset: rawset({}, 60000000, true)
+  huge key by insert: table.insert({}, 60000000, true)
+  huge key in the object: obj.status[60000000] = true
+  many sparse lists: local t = {} while true do t[#t + 1] = {[200000] = true} end
+  huge channel: channel.make(1e10)
+in a pattern could span:
+  doubling by a capture: local s = "x" while true do s = s:gsub(".+", "%0%0") end
+  greedy match: return ("x"):rep(4e6):match("^(.*)$")
+# These reach both limits at about the same time.
+the script:
+  growing list: local t = {} while true do t[#t + 1] = true end
+  growing list by insert: local t = {} while true do table.insert(t, "x") end
+  growing map: local t, n = {}, 0 while true do n = n + 1 t["k" .. n] = n end
+  growing map of deleted keys: local t, n = {}, 0 while true do n = n - 1 t[n] = 1 t[n] = nil end
+  growing globals: local n = 0 while true do n = n + 1 _G["k" .. n] = n end
+  chain of closures: local f while true do local g = f f = function() return g end end
+  doubling each character: local s = "x" while true do s = s:gsub(".", "%0%0") end
+  every character: for _ in ("x"):rep(8e6):gmatch(".") do end
+  parts of long strings: local t, s = {}, ("x"):rep(1e6) while true do t[#t + 1] = (s .. table.getn(t)):sub(1, 10) end
+  captures of long strings: local t, s = {}, ("x"):rep(1e6) while true do t[#t + 1] = (s .. table.getn(t)):match("x") end
+  caught long errors: local t, s = {}, ("x"):rep(1e6) while true do t[#t + 1] = select(2, pcall(error, s)) end
+  argument tables kept: local function f(...) return arg end local t while true do t = f(t) end
+result is larger:
+  long message: return {status = "Healthy", message = ("x"):rep(8e6)}
+  one string many times: local t, s = {}, ("x"):rep(1e5) for i = 1, 1e4 do t[i] = s end return {status = "Healthy", extra = t}
+  long list: local t = {} for i = 1, 3e5 do t[i] = true end return t
+result is nested:
+  deep field: local t = {} for i = 1, 10000 do t = {t} end return {status = "Healthy", extra = t}
+  deep message: local t = {} for i = 1, 10000 do t = {t} end return {status = "Healthy", message = t}
+stack overflow:
+  recursion: local function f() return 1 + f() end return f()
+never end:
+  blocking send: channel.make():send(1)
+context deadline exceeded:
+  blocking receive: channel.make():receive() return {status = "Healthy"}
