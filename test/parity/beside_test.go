@@ -32,6 +32,8 @@ type timer struct {
 	callsPerTurn int
 	calls        int
 	elapsed      time.Duration
+	// fastestTurn is the least disturbed by the rest of the machine.
+	fastestTurn time.Duration
 }
 
 // newTimer warms work up, and makes a turn long enough that reading the clock does not count.
@@ -50,10 +52,18 @@ func (t *timer) turn() {
 	for range t.callsPerTurn {
 		t.work()
 	}
-	t.elapsed += time.Since(start)
+	took := time.Since(start)
+	if t.calls == 0 || took < t.fastestTurn {
+		t.fastestTurn = took
+	}
+	t.elapsed += took
 	t.calls += t.callsPerTurn
 }
 
 func (t *timer) nanoseconds() float64 {
 	return float64(t.elapsed.Nanoseconds()) / float64(t.calls)
+}
+
+func (t *timer) fastestNanoseconds() float64 {
+	return float64(t.fastestTurn.Nanoseconds()) / float64(t.callsPerTurn)
 }

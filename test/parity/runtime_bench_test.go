@@ -34,6 +34,7 @@ func BenchmarkFixtures(b *testing.B) {
 	besidePer(b, len(fixtures), judging(b, lua.ResourceHealthOverrides{}, fixtures...), judging(b, healthcheck.For(nil), fixtures...))
 }
 
+// BenchmarkEachScript compares fastest turns, since one pause in so few would decide which script is the worst.
 func BenchmarkEachScript(b *testing.B) {
 	byDir := map[string][]fixture{}
 	for _, f := range upstreamFixtures(b) {
@@ -51,7 +52,7 @@ func BenchmarkEachScript(b *testing.B) {
 			}
 		}
 	}
-	ratio := func(dir string) float64 { return stock[dir].nanoseconds() / ours[dir].nanoseconds() }
+	ratio := func(dir string) float64 { return stock[dir].fastestNanoseconds() / ours[dir].fastestNanoseconds() }
 	dirs := slices.SortedFunc(maps.Keys(byDir), func(x, y string) int { return cmp.Compare(ratio(x), ratio(y)) })
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(ratio(dirs[0]), "×faster-worst")
