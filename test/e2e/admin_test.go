@@ -12,14 +12,20 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// judge runs the offline command, in an empty environment.
 func judge(t *testing.T, resource, settings string) string {
+	t.Helper()
+	out, err := tryToJudge(t, resource, settings)
+	require.NoError(t, err, out)
+	return out
+}
+
+// tryToJudge runs the offline command, in an empty environment.
+func tryToJudge(t *testing.T, resource, settings string) (string, error) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), os.Getenv(envArgocd), "admin", "settings", "resource-overrides", "health", resource, "--argocd-cm-path", settings, "--loglevel", "warn")
 	cmd.Env = []string{"HOME=" + t.TempDir()}
 	out, err := cmd.CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	return string(out)
+	return string(out), err
 }
 
 func TestAdminCommandAgreesWithController(t *testing.T) {
@@ -41,10 +47,12 @@ func TestAdminCommandOnReportedCases(t *testing.T) {
 		name, want string
 		runs       int
 	}{
-		{"overlapping-wildcards", "STATUS: Degraded\nMESSAGE: database rule\n", 20}, // argoproj/argo-cd#16905
-		{"wildcard-without-script", "STATUS: Degraded\nMESSAGE: company rule\n", 1}, // argoproj/argo-cd#20232
-		{"nil-reaches-go-check", rollingOut, 1},                                     // argoproj/argo-cd#19284
-		{"misspelt-group", rollingOut, 1},                                           // argoproj/argo-cd#14043
+		{"overlapping-wildcards", "STATUS: Degraded\nMESSAGE: database rule\n", 20},    // argoproj/argo-cd#16905
+		{"wildcard-without-script", "STATUS: Degraded\nMESSAGE: company rule\n", 1},    // argoproj/argo-cd#20232
+		{"nil-reaches-go-check", rollingOut, 1},                                        // argoproj/argo-cd#19284
+		{"misspelt-group", rollingOut, 1},                                              // argoproj/argo-cd#14043
+		{"pairs-order", "STATUS: Degraded\nMESSAGE: a=full b=slow c=lost d=hot\n", 20}, // argoproj/argo-cd#25391
+		{"bundled-script-no-status", "STATUS: Progressing\nMESSAGE: \n", 1},            // argoproj/argo-cd#29055
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			scenario(t)
@@ -54,4 +62,13 @@ func TestAdminCommandOnReportedCases(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The case is model-labelled, and follows argoproj/argo-cd#28602.
+func TestAdminCommandNamesTheKeyTheLineAndTheMissingFlag(t *testing.T) {
+	scenario(t)
+	const dir = "testdata/overrides/string-without-openlibs/"
+	out, err := tryToJudge(t, dir+"object.yaml", dir+"argocd-cm.yaml")
+	require.Error(t, err)
+	assert.Regexp(t, `override \\"shop.example.com/Gadget\\": .*:1: .*needs useOpenLibs`, out)
 }
