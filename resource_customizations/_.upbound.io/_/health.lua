@@ -278,6 +278,18 @@ local function resourceHealth()
   return "Progressing", text(ready) -- 31
 end
 
+-- A user's composite or claim can have any kind, even EnvironmentConfig.
+local function isComposite()
+  for _, finalizer in ipairs(type(metadata.finalizers) == "table" and metadata.finalizers or NONE) do
+    if finalizer == "composite.apiextensions.crossplane.io" or finalizer == "finalizer.apiextensions.crossplane.io" then
+      return true
+    end
+  end
+  local own = map(spec.crossplane) ~= NONE and spec.crossplane or spec
+  return own.compositionRef or own.compositionSelector or own.compositionRevisionRef or own.compositionUpdatePolicy
+    or spec.compositeDeletePolicy or own ~= spec and own.resourceRefs
+end
+
 -- Returns the family, its function, and its gate: the one condition that keeps up with metadata.generation.
 -- The group counts too, since a Function of lambda.aws.upbound.io is no package.
 local function classify()
@@ -304,7 +316,8 @@ local function classify()
   if (kind == "Composition" or kind == "CompositionRevision" or kind == "EnvironmentConfig"
     or kind == "DeploymentRuntimeConfig" or kind == "ControllerConfig" or kind == "ImageConfig" or kind == "StoreConfig"
     or kind == "ProviderConfig" or kind == "ClusterProviderConfig"
-    or kind == "ProviderConfigUsage" or kind == "ClusterProviderConfigUsage") and map(spec.forProvider) == NONE then
+    or kind == "ProviderConfigUsage" or kind == "ClusterProviderConfigUsage")
+    and map(spec.forProvider) == NONE and not isComposite() then
     return "Passive", passiveHealth
   end
   return "Resource", resourceHealth, synced

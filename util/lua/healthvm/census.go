@@ -10,6 +10,7 @@ import (
 const (
 	// callStackBytes is the part of a coroutine that a census does not visit.
 	callStackBytes = 20 << 10
+	emptyMapBytes  = 48
 	// minSharedString is the length from which a string is counted once, however many references it has.
 	minSharedString = 64
 )
@@ -88,6 +89,9 @@ func (c *counter) visit(v reflect.Value) {
 		}
 	case reflect.Map:
 		if !v.IsNil() {
+			c.bytes += emptyMapBytes
+		}
+		if v.Len() > 0 {
 			c.bytes += max(8, 2*v.Len()) * int(v.Type().Key().Size()+v.Type().Elem().Size())
 			for entry := v.MapRange(); entry.Next(); c.values += 4 {
 				// A table has each of its keys in a slice too.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 	"sync"
 
 	lua "github.com/yuin/gopher-lua"
@@ -15,7 +14,7 @@ const maxErrorLength = 4096
 
 var (
 	// address matches how Lua prints a value that is not a string, as after error({}).
-	address = regexp.MustCompile(`\b(table|function|userdata|thread|channel): 0x[0-9a-f]+`)
+	address = regexp.MustCompile(`(table|function|userdata|thread|channel): 0x[0-9a-f]+`)
 	line    = regexp.MustCompile(chunkName + `:(\d+):`)
 	// failedIndex matches what string.find and text:find raise when the string library is not open.
 	failedIndex = regexp.MustCompile(`attempt to index a non-table object\((nil|string)\) with key '(\w+)'$`)
@@ -67,8 +66,11 @@ func closedLibrary(text, script string) string {
 	}
 	indexed, member := match[1], match[2]
 	for _, name := range []string{lua.StringLibName, lua.MathLibName, lua.OsLibName, lua.IoLibName, lua.CoroutineLibName, lua.DebugLibName, lua.ChannelLibName} {
-		used := indexed == name || indexed == "nil" && strings.Contains(script, name)
-		if used && openGlobals().RawGetString(name).(*lua.LTable).RawGetString(member) != lua.LNil {
+		if openGlobals().RawGetString(name).(*lua.LTable).RawGetString(member) == lua.LNil {
+			continue
+		}
+		// The nil may as well be a field of the object, unless the script says library.member or names an alias.
+		if indexed == name || indexed == "nil" && regexp.MustCompile(`\b`+name+`\s*\.\s*`+member+`\b|=\s*`+name+`\b`).MatchString(script) {
 			return name
 		}
 	}

@@ -21,6 +21,7 @@ const (
 //	t[k] = v       store(t, k)[storeKey()] = v
 //	{[k] = v}      {[field(k)] = v}
 //	t[k], a < b    t[read(k)], a < read(b)
+//	#t             #length(t)
 //	local t = {}   allocate(800) local t = {}
 //	return f(x)    allocate(2048) return f(x)
 //
@@ -150,6 +151,7 @@ func (r *rewriter) rewrite(places ...*ast.Expr) {
 			r.rewrite(&e.Expr)
 		case *ast.UnaryLenOpExpr:
 			r.rewrite(&e.Expr)
+			e.Expr = guardLength.call(e, e.Expr)
 		}
 	}
 }

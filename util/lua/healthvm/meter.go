@@ -15,11 +15,12 @@ const (
 	maxSteps = 10_000_000
 	// maxMemory is what a script may hold at one time, beside the object.
 	maxMemory = 16 << 20
-	// maxDuration is the backstop for work that is not counted, such as backtracking in a pattern.
-	maxDuration = 10 * time.Second
 	// uncountedTimeout starts when a script first turns to something that cannot be counted at all, such as a channel.
 	uncountedTimeout = time.Second
 )
+
+// maxDuration is the backstop for work that is not counted, such as backtracking in a pattern. Only tests change it.
+var maxDuration = 10 * time.Second
 
 // Estimates, for gopher-lua on a 64-bit machine.
 const (
@@ -62,6 +63,8 @@ type meter struct {
 
 	// storeKey passes from guardStore to guardStoreKey.
 	storeKey lua.LValue
+	// growing is the last long result of the .. operator.
+	growing strings.Builder
 
 	done      <-chan struct{}
 	stopTimer context.CancelFunc
@@ -79,6 +82,7 @@ func (m *meter) start(l *lua.LState) {
 
 // finish returns the limit that the run passed, if any.
 func (m *meter) finish() error {
+	m.growing.Reset()
 	if m.stopTimer != nil {
 		m.stopTimer()
 	}
@@ -130,8 +134,8 @@ func (m *meter) check() {
 	}
 }
 
-// checkMemory does not hold garbage against a script: appending to a message allocates the square of its length. When
-// the estimate says that the limit may be near, a census finds what is really held.
+// checkMemory does not hold garbage against a script. When the estimate says that the limit may be near, a census finds
+// what is really held.
 func (m *meter) checkMemory(wanted int) {
 	if m.allocated += wanted; m.allocated <= m.headroom+m.objectBytes || m.err != nil {
 		return

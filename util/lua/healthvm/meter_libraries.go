@@ -1,8 +1,6 @@
 package healthvm
 
 import (
-	"math/bits"
-
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -28,7 +26,7 @@ var meteredFunctions = map[string]wrapper{
 	"print":            meterSystemCall,
 	"rawset":           meterRawSet,
 	"select":           meterValues,
-	"unpack":           meterValues,
+	"unpack":           meterUnpack,
 	"tonumber":         meterCopy,
 	"tostring":         meterToString,
 
@@ -46,6 +44,8 @@ var meteredFunctions = map[string]wrapper{
 	"string.upper":   meterCopy,
 
 	"table.concat": meterTableConcat,
+	"table.getn":   meterLength,
+	"table.maxn":   meterLength,
 	"table.insert": meterInsert,
 	"table.remove": meterRemove,
 	"table.sort":   meterSort,
@@ -171,61 +171,8 @@ func meterValues(l *lua.LState, original lua.LGFunction) int {
 	return results
 }
 
-func meterNext(l *lua.LState, original lua.LGFunction) int {
-	meterOf(l).work(l, 4+stringLen(l.Get(2))/32)
-	return original(l)
-}
-
 func meterToString(l *lua.LState, original lua.LGFunction) int {
 	meterOf(l).work(l, formatSteps)
-	return original(l)
-}
-
-func meterRawSet(l *lua.LState, original lua.LGFunction) int {
-	meterOf(l).store(l, l.CheckTable(1), l.Get(2))
-	return original(l)
-}
-
-func meterInsert(l *lua.LState, original lua.LGFunction) int {
-	if position, ok := l.Get(2).(lua.LNumber); ok && l.GetTop() > 2 {
-		meterOf(l).store(l, l.CheckTable(1), lua.LNumber(int(position)))
-		meterShift(l, int(position))
-	}
-	return original(l)
-}
-
-func meterRemove(l *lua.LState, original lua.LGFunction) int {
-	meterShift(l, l.ToInt(2))
-	return original(l)
-}
-
-// meterShift charges for moving the items of a list from position on.
-func meterShift(l *lua.LState, position int) {
-	if position > 0 {
-		meterOf(l).work(l, max(l.CheckTable(1).Len()-position, 0)/16)
-	}
-}
-
-func meterSort(l *lua.LState, original lua.LGFunction) int {
-	table := l.CheckTable(1)
-	steps := 0
-	for i := range table.Len() {
-		steps += 3 + stringLen(table.RawGetInt(i+1))/32
-	}
-	meterOf(l).work(l, steps*bits.Len(uint(table.Len())))
-	return original(l)
-}
-
-func meterTableConcat(l *lua.LState, original lua.LGFunction) int {
-	table, separator := l.CheckTable(1), len(l.OptString(2, ""))
-	first, last := max(l.OptInt(3, 1), 1), min(l.OptInt(4, table.Len()), table.Len())
-	size := 0
-	for i := first; i <= last; i++ {
-		size += stringLen(table.RawGetInt(i))
-	}
-	items := max(last-first+1, 0)
-	meterOf(l).allocate(l, size+product(items-1, separator))
-	meterOf(l).work(l, items*formatSteps)
 	return original(l)
 }
 

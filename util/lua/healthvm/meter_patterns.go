@@ -9,25 +9,33 @@ import (
 	"github.com/yuin/gopher-lua/pm"
 )
 
-// gopher-lua's matcher cannot be interrupted. These wrappers count how far it goes and what it builds, but not its
-// backtracking.
+// gopher-lua's matcher cannot be interrupted. These wrappers count how far it goes and what it builds, but most of its
+// backtracking they cannot.
 const (
 	// patternSteps is for each position at which a pattern is tried.
-	patternSteps = 4
+	patternSteps = 2
 	// matchBytes is for each match, since gmatch and gsub find them all first.
 	matchBytes = 48
 	// maxRepetition bounds what one * or + may span, because the matcher recurses for each character.
 	maxRepetition = 128 << 10
+
+	specialCharacters = "^$()%.[]*+-?"
 )
 
 var (
 	errRepetition = fmt.Errorf("a * or + in a pattern could span more than %d KiB", maxRepetition>>10)
 
+	leadingWildcard = regexp.MustCompile(`^\(*\.[*+-]`)
 	// patternItem matches one class of a pattern, and the * or + after it.
 	patternItem = regexp.MustCompile(`(?s)(%.|\[\^?\]?(?:%.|[^\]])*\]|.)([*+])?`)
 )
 
 func meterFind(l *lua.LState, original lua.LGFunction) int {
+	// An optimisation: a pattern that is only text needs no matcher.
+	if pattern := l.ToString(2); l.GetTop() == 2 && pattern != "" && !strings.ContainsAny(pattern, specialCharacters) {
+		l.Push(lua.LNumber(1))
+		l.Push(lua.LTrue)
+	}
 	if l.GetTop() == 4 && l.ToBool(4) {
 		rest, results := len(searchedText(l)), original(l)
 		if results > 1 {
@@ -59,6 +67,9 @@ func meterSearch(l *lua.LState, original lua.LGFunction, reached func(text strin
 		distance = max(reached(text, results), 0)
 	} else if strings.HasPrefix(pattern, "^") {
 		distance = 0
+	} else if leadingWildcard.MatchString(pattern) {
+		// The usual kind of backtracking: from each position it went on to the end.
+		distance = product(distance, distance/(3*patternSteps)+1)
 	}
 	meterOf(l).work(l, distance*patternSteps)
 	return detach(l, stringLen(l.Get(1)), results)
@@ -154,7 +165,11 @@ func (m *meter) countMatches(l *lua.LState, subject, pattern string, limit int) 
 
 // checkPattern charges for compiling pattern, and refuses one that could recurse too deeply in text.
 func (m *meter) checkPattern(l *lua.LState, text, pattern string) {
-	m.work(l, 2*formatSteps*(len(pattern)+2))
+	m.work(l, formatSteps*(len(pattern)+2))
+	// No match can start before the text that the pattern starts with.
+	if len(text) > maxRepetition {
+		_, text, _ = strings.Cut(text, literalPrefix(pattern))
+	}
 	if len(text) <= maxRepetition {
 		return
 	}
@@ -164,6 +179,17 @@ func (m *meter) checkPattern(l *lua.LState, text, pattern string) {
 		}
 	}
 	m.work(l, 2*formatSteps*len(pattern))
+}
+
+func literalPrefix(pattern string) string {
+	end := strings.IndexAny(pattern, specialCharacters)
+	switch {
+	case end < 0:
+		return pattern
+	case end > 0 && strings.Contains("*?-", pattern[end:end+1]):
+		return pattern[:end-1]
+	}
+	return pattern[:end]
 }
 
 // hasLongRun reports whether maxRepetition of text, in whole blocks, is all of class. It tries the end of each stretch

@@ -65,6 +65,6 @@ func meterFormat(l *lua.LState, original lua.LGFunction) int {
 	m := meterOf(l)
 	// The text is built in a buffer, and then copied.
 	m.allocate(l, 2*(padding+product(growth, argumentBytes(l))))
-	m.work(l, 4*formatSteps*(verbs+1)+len(format)/8)
+	m.work(l, 2*formatSteps*(verbs+1)+len(format)/8)
 	return original(l)
 }

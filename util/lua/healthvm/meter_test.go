@@ -1,17 +1,35 @@
 package healthvm
 
 import (
+	"context"
 	"os"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 )
 
+func TestMain(m *testing.M) {
+	// No test may depend on how busy the machine is.
+	maxDuration = time.Hour
+	m.Run()
+}
+
+func TestTheBackstopEndsARun(t *testing.T) {
+	defer func(usual time.Duration) { maxDuration = usual }(maxDuration)
+	maxDuration = -1
+	_, err := newRuntime().Evaluate(nil, `for i = 1, 1e4 do end`, false)
+	require.EqualError(t, err, context.DeadlineExceeded.Error())
+}
+
 func TestMistakesEndInAnError(t *testing.T) {
+	if testing.Short() {
+		t.Skip("each takes up to a second")
+	}
 	t.Parallel()
 	text, err := os.ReadFile("testdata/mistakes.yaml")
 	require.NoError(t, err)
@@ -53,22 +71,28 @@ func TestHeavyButSoundScriptsPass(t *testing.T) {
 	}
 	obj := map[string]any{"items": items, "text": strings.Repeat("a line of text, 30 bytes long\n", 10_000)}
 	for body, want := range map[string]string{
-		`local m = "" for i = 1, 2000 do m = m .. ("x"):rep(199) .. "\n" end return #m`:                                        "400000",
-		`local n = 0 for i = 1, 1e6 do n = n + i % 2 end return n`:                                                             "500000",
-		`local t = {} for i = 1, 1e5 do t[i] = "item " .. i end table.sort(t) return #t`:                                       "100000",
-		`local t = {} for i = 1, 5000 do t[i] = {name = i, ready = true} end return #t`:                                        "5000",
-		`local n = 0 for i = 1, 300 do for j = 1, 300 do local pair = {i, j} n = n + #pair end end return n`:                   "180000",
-		`local n = 0 for i = 1, 2000 do if not pcall(error, "x") then n = n + 1 end end return n`:                              "2000",
-		`local t = {} for i = 1, 300 do t[i] = obj.text end for i = 1, 1e6 do end return #t`:                                   "300",
-		`local seen = {} seen[65535], seen[443], seen[1766620800] = 1, 2, 3 return seen[443]`:                                  "2",
-		`local t = {} for i = 1, 300 do t[i] = coroutine.wrap(function() coroutine.yield(i) end) end return t[300]()`:          "300",
-		`local n = 0 for _, item in ipairs(obj.items) do for _, f in pairs(item) do n = n + (next(f) or 1) end end return n`:   "40000",
-		`local n = 0 for _ in obj.text:gmatch("[^\n]+") do n = n + 1 end return n`:                                             "10000",
-		`local n, at = 0, 0 repeat at = obj.text:find("\n", at + 1) n = n + 1 until not at return n`:                           "10001",
-		`local n, at = 0, 0 repeat at = obj.text:find("\n", at + 1, true) n = n + 1 until not at return n`:                     "10001",
-		`local n = 0 for at = 1, #obj.text, 30 do n = n + #obj.text:match("%a+", at) + #obj.text:sub(at, at + 1) end return n`: "30000",
-		`return #obj.text:match("^%s*(.-)%s*$") + #obj.text:sub(1, 1e5):match("^(.*)\n")`:                                      "399988",
-		`return #obj.text:sub(1, 3e4):gsub("%s", "_")`:                                                                         "30000",
+		`local m = "" for i = 1, 2000 do m = m .. ("x"):rep(199) .. "\n" end return #m`:                                          "400000",
+		`local m = "" for i = 1, 2000 do m = m .. "item " .. i % 10 m = m .. ": " m = m .. ("x"):rep(391) .. "\n" end return #m`: "800000",
+		`local t = {} for i = 1, 4000 do t[i] = obj.absent end return #t`:                                                        "0",
+		`local t = {} for i = 1, 30000 do t[i] = {i, i} end return #t`:                                                           "30000",
+		`local n = 0 for i = 1, 9e4 do n = n + ("NotReady"):find("Ready") + #("%s/%s"):format("a", "b") end return n`:            "630000",
+		`for i = 1, 100 do assert(not obj.text:find("failed")) end return obj.text:match("ERROR: (.*)") or "none"`:               "none",
+		`return ("x"):rep(3000):find(".*failed") or "none"`:                                                                      "none",
+		`local n = 0 for i = 1, 1e6 do n = n + i % 2 end return n`:                                                               "500000",
+		`local t = {} for i = 1, 1e5 do t[i] = "item " .. i end table.sort(t) return #t`:                                         "100000",
+		`local t = {} for i = 1, 5000 do t[i] = {name = i, ready = true} end return #t`:                                          "5000",
+		`local n = 0 for i = 1, 300 do for j = 1, 300 do local pair = {i, j} n = n + #pair end end return n`:                     "180000",
+		`local n = 0 for i = 1, 2000 do if not pcall(error, "x") then n = n + 1 end end return n`:                                "2000",
+		`local t = {} for i = 1, 300 do t[i] = obj.text end for i = 1, 1e6 do end return #t`:                                     "300",
+		`local seen = {} seen[65535], seen[443], seen[1766620800] = 1, 2, 3 return seen[443]`:                                    "2",
+		`local t = {} for i = 1, 300 do t[i] = coroutine.wrap(function() coroutine.yield(i) end) end return t[300]()`:            "300",
+		`local n = 0 for _, item in ipairs(obj.items) do for _, f in pairs(item) do n = n + (next(f) or 1) end end return n`:     "40000",
+		`local n = 0 for _ in obj.text:gmatch("[^\n]+") do n = n + 1 end return n`:                                               "10000",
+		`local n, at = 0, 0 repeat at = obj.text:find("\n", at + 1) n = n + 1 until not at return n`:                             "10001",
+		`local n, at = 0, 0 repeat at = obj.text:find("\n", at + 1, true) n = n + 1 until not at return n`:                       "10001",
+		`local n = 0 for at = 1, #obj.text, 30 do n = n + #obj.text:match("%a+", at) + #obj.text:sub(at, at + 1) end return n`:   "30000",
+		`return #obj.text:match("^%s*(.-)%s*$") + #obj.text:sub(1, 1e5):match("^(.*)\n")`:                                        "399988",
+		`return #obj.text:sub(1, 3e4):gsub("%s", "_")`:                                                                           "30000",
 	} {
 		assert.Equal(t, want, message(t, newRuntime(), obj, body), body)
 	}
@@ -77,14 +101,15 @@ func TestHeavyButSoundScriptsPass(t *testing.T) {
 func TestGuardsKeepTheMeaning(t *testing.T) {
 	t.Parallel()
 	for body, want := range map[string]string{
-		`local function two() return "a", "b" end return 1 .. two() .. two()`:                                                 "1aa",
-		`local function f(a, last) local kept = "!" last, a = last .. a, 0 return last .. a .. kept end return f("1", "2")`:   "210!",
-		`local t = setmetatable({}, {__concat = function(a, b) return type(a) .. #b end}) return "a" .. t .. "bc" .. 1`:       "atable3",
-		`local m, t = "", {} local function at(x) m = m .. x return x end (at("t") and t)[at("k")] = at("v") return m .. t.k`: "tkvv",
-		`local t, n = {}, 1 t[n] = n + 1 for k, v in next, t do n = n + v end return n`:                                       "3",
-		`local function three() return 1, 2, 3 end return #{three()} .. tostring(next({}))`:                                   "3nil",
-		`local n = 0 for i = 1, 3 do if i == 2 then goto continue end local t = {i} n = n + t[1] ::continue:: end return n`:   "4",
-		"return select(2, pcall(function()\nreturn 'a' .. nil end))":                                                          "<string>:2: cannot perform concat operation between string and nil",
+		`local m = ("x"):rep(2000) .. "a" local b, c = m .. "b", m .. "c" return m:sub(-1) .. b:sub(-2) .. c:sub(-2) .. (b .. b):len()`: "aabac4004",
+		`local function two() return "a", "b" end return 1 .. two() .. two()`:                                                           "1aa",
+		`local function f(a, last) local kept = "!" last, a = last .. a, 0 return last .. a .. kept end return f("1", "2")`:             "210!",
+		`local t = setmetatable({}, {__concat = function(a, b) return type(a) .. #b end}) return "a" .. t .. "bc" .. 1`:                 "atable3",
+		`local m, t = "", {} local function at(x) m = m .. x return x end (at("t") and t)[at("k")] = at("v") return m .. t.k`:           "tkvv",
+		`local t, n = {}, 1 t[n] = n + 1 for k, v in next, t do n = n + v end return n`:                                                 "3",
+		`local function three() return 1, 2, 3 end return #{three()} .. tostring(next({}))`:                                             "3nil",
+		`local n = 0 for i = 1, 3 do if i == 2 then goto continue end local t = {i} n = n + t[1] ::continue:: end return n`:             "4",
+		"return select(2, pcall(function()\nreturn 'a' .. nil end))":                                                                    "<string>:2: cannot perform concat operation between string and nil",
 	} {
 		assert.Equal(t, want, message(t, newRuntime(), nil, body), body)
 	}

@@ -85,7 +85,7 @@ func (s *state) prepareForReuse(idle chan *state) {
 
 // reset undoes a run of p, and reports whether the state can serve another.
 func (s *state) reset(p *program) bool {
-	if s.reuse.spoilt || s.meter.steps > maxStepsBeforeReuse {
+	if s.reuse.spoilt || s.meter.steps > maxStepsBeforeReuse || s.l.G.Registry.RawGetString(serialsKey) != lua.LNil {
 		return false
 	}
 	for _, name := range p.globals {

@@ -22,6 +22,7 @@ func TestNothingLeaksIntoTheNextRun(t *testing.T) {
 		`return ("a"):upper() and nil`:        true,
 		`leak = 1 error("after the write")`:   false,
 		`for i = 1, 1e5 do leak = i end`:      false,
+		`tostring(obj)`:                       false,
 		`table.leak = 1`:                      false,
 		`local t = table t.sort = t.insert`:   false,
 		`string.__index.leak = 1`:             false,

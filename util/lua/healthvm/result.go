@@ -63,6 +63,7 @@ func readAsJSON(table *lua.LTable) (*health.HealthStatus, error) {
 	} else if first.Type() == lua.LTNumber {
 		problem = "the table is a list, with no status field"
 	}
+	badMessage := false
 	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
 		switch name := lua.LVAsString(key); {
 		case value.Type() == lua.LTString:
@@ -70,6 +71,7 @@ func readAsJSON(table *lua.LTable) (*health.HealthStatus, error) {
 			problem = fmt.Sprintf("status is a %s, not a string", value.Type())
 		case strings.EqualFold(name, "message"), strings.EqualFold(name, "deletionMessage"):
 			table.RawSet(key, lua.LString(asMessage(value)))
+			badMessage = true
 		}
 	}
 
@@ -78,13 +80,20 @@ func readAsJSON(table *lua.LTable) (*health.HealthStatus, error) {
 		return nil, err
 	}
 	if problem != "" {
-		return &health.HealthStatus{Status: health.HealthStatusUnknown, Message: InvalidStatus + ": " + problem}, nil
+		return invalid(problem), nil
 	}
 	status := &health.HealthStatus{}
 	if err := json.Unmarshal(encoded, status); err != nil {
 		return nil, err
 	}
+	if badMessage && status.Status == "" {
+		return invalid("there is no status, and the message is not a string"), nil
+	}
 	return validated(status), nil
+}
+
+func invalid(why string) *health.HealthStatus {
+	return &health.HealthStatus{Status: health.HealthStatusUnknown, Message: InvalidStatus + ": " + why}
 }
 
 // asMessage words a message that is not a string. false, as from `failed and "why"`, means that there is none.

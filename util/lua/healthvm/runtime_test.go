@@ -55,6 +55,22 @@ func TestValuesAreConverted(t *testing.T) {
 	assert.Equal(t, "true 2.5 three 4 nil 2 3", message(t, newRuntime(), widget(), body))
 }
 
+func TestValuesPrintWithoutAddresses(t *testing.T) {
+	t.Parallel()
+	r := newRuntime()
+	const body = `return table.concat({tostring(obj.spec), tostring(print), tostring(obj.spec), ("%s %d"):format(obj, obj.spec.list),
+		tostring(setmetatable({}, {__tostring = function() return "own" end}))}, ", ")`
+	for range 2 {
+		assert.Equal(t, "table: 0x00000001, function: 0x00000002, table: 0x00000001, table: 0x00000003 0, own", message(t, r, widget(), body))
+	}
+}
+
+func TestAPanicOfTheInterpreterIsAnError(t *testing.T) {
+	t.Parallel()
+	_, err := newRuntime().Evaluate(nil, `local function walk(n, ...) return walk(n + 1, n, ...) end return walk(1)`, false)
+	require.ErrorContains(t, err, "stack overflow")
+}
+
 func TestTheObjectIsNeverChanged(t *testing.T) {
 	t.Parallel()
 	obj := widget()
@@ -92,6 +108,7 @@ func TestResults(t *testing.T) {
 		`{"Healthy"}`:                     invalid(": the table is a list, with no status field"),
 		`{status = 1}`:                    invalid(": status is a number, not a string"),
 		`{status = obj.status}`:           invalid(": status is a table, not a string"),
+		`{message = 1}`:                   invalid(": there is no status, and the message is not a string"),
 		`{status = "healthy"}`:            invalid(""),
 		`{message = "m"}`:                 invalid(""),
 		`{status = "Sound", message = 1}`: invalid(""),
@@ -106,17 +123,18 @@ func TestErrors(t *testing.T) {
 	t.Parallel()
 	const failedIndex = "<string>:1: attempt to index a non-table object"
 	for script, want := range map[string][2]string{
-		`error("boom")`:                     {"<string>:1: boom", ""},
-		"\nerror({})":                       {"table", "line 2"},
-		`error("plain", 0)`:                 {"plain", "line 1"},
-		`error(tostring(print))`:            {"<string>:1: function", ""},
-		`if`:                                {"<string> at EOF:   syntax error\n", ""},
-		`string.find("a", "a")`:             {failedIndex + "(nil) with key 'find'", "the string library needs useOpenLibs"},
-		`obj.kind:lower()`:                  {failedIndex + "(string) with key 'lower'", "the string library needs useOpenLibs"},
-		`local m = math return m.floor(1)`:  {failedIndex + "(nil) with key 'floor'", "the math library needs useOpenLibs"},
-		`return os.time()`:                  {failedIndex + "(nil) with key 'time'", "the os library needs useOpenLibs"},
-		`return obj.absent.format`:          {failedIndex + "(nil) with key 'format'", ""},
-		`return obj.absent.phase or string`: {failedIndex + "(nil) with key 'phase'", ""},
+		`error("boom")`:                        {"<string>:1: boom", ""},
+		"\nerror({})":                          {"table", "line 2"},
+		`error("plain", 0)`:                    {"plain", "line 1"},
+		`error(tostring(print))`:               {"<string>:1: function", ""},
+		`if`:                                   {"<string> at EOF:   syntax error\n", ""},
+		`string.find("a", "a")`:                {failedIndex + "(nil) with key 'find'", "the string library needs useOpenLibs"},
+		`obj.kind:lower()`:                     {failedIndex + "(string) with key 'lower'", "the string library needs useOpenLibs"},
+		`local m = math return m.floor(1)`:     {failedIndex + "(nil) with key 'floor'", "the math library needs useOpenLibs"},
+		`return os.time()`:                     {failedIndex + "(nil) with key 'time'", "the os library needs useOpenLibs"},
+		`return obj.status.conditions[3].type`: {failedIndex + "(nil) with key 'type'", ""},
+		`return obj.absent.format`:             {failedIndex + "(nil) with key 'format'", ""},
+		`return obj.absent.phase or string`:    {failedIndex + "(nil) with key 'phase'", ""},
 
 		fmt.Sprintf("error(%q, 0)", strings.Repeat("é", 5000)): {strings.Repeat("é", maxErrorLength) + "...", "line 1"},
 	} {
@@ -128,9 +146,9 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-func TestScriptsCannotEndOrStartProcesses(t *testing.T) {
+func TestScriptsCannotTouchTheProcess(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"os.exit", "os.execute", "io.popen"} {
+	for _, name := range []string{"os.exit", "os.execute", "os.setenv", "io.popen"} {
 		_, err := newRuntime().Evaluate(nil, name+`("true")`, true)
 		require.EqualError(t, err, "<string>:1: "+name+" is not allowed in a health script")
 	}

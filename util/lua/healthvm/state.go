@@ -1,6 +1,8 @@
 package healthvm
 
 import (
+	"fmt"
+
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -26,7 +28,8 @@ func newState(safeOS lua.LGFunction, useOpenLibs bool) *state {
 	l.SetGlobal("actionParams", l.CreateTable(0, 0))
 
 	s := &state{l: l}
-	s.forbid("os.exit", "os.execute", "io.popen")
+	s.forbid("os.exit", "os.execute", "os.setenv", "io.popen")
+	s.hideAddresses()
 	s.meterLibraries()
 	return s
 }
@@ -45,10 +48,20 @@ func (s *state) run(p *program, obj map[string]any) (lua.LValue, error) {
 	s.meter.start(s.l)
 	s.l.SetGlobal("obj", s.convert(obj))
 	s.l.Push(s.l.NewFunctionFromProto(p.proto))
-	err := s.l.PCall(0, lua.MultRet, nil)
+	err := s.call()
 	// pcall may have caught the error of a limit.
 	if exceeded := s.meter.finish(); exceeded != nil {
 		err = exceeded
 	}
 	return s.l.Get(-1), err
+}
+
+func (s *state) call() (err error) {
+	defer func() {
+		// gopher-lua panics while it words the error, if the stack runs out in a tail call.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the Lua interpreter gave up, most likely on a stack overflow: %v", cause)
+		}
+	}()
+	return s.l.PCall(0, lua.MultRet, nil)
 }

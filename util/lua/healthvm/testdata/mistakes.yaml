@@ -46,6 +46,12 @@ steps:
   unpacking: local t = {} for i = 1, 2000 do t[i] = i end while true do unpack(t) end
   joining lists: local t = {} for i = 1, 2000 do t[i] = i end while true do table.concat(t) end
   inserting at the front: local t = {} while true do table.insert(t, 1, 1) end
+  emptying a list too far: "local t = {} for i = 1, 5000 do t[i] = i end while #t >= 0 do t[#t] = nil end"
+  refilling an emptied list: local t = {} t[1e5] = nil while true do table.insert(t, 1) t[1] = nil end
+  endless work list: local todo, n = {root = true}, 0 while next(todo) do todo[next(todo)] = nil n = n + 1 todo["child" .. n] = true end
+  iterating a sparse list: local seen = {} seen[65535] = true while true do for port in pairs(seen) do end end
+  backtracking: local text = ("all is well "):rep(40) while not text:find(".*failed") do end
+  appending to two messages: local a, b = "", "" while true do a = a .. "x" b = b .. "y" end
   short-lived sparse lists: while true do local t = {} t[1e5] = 1 end
 memory:
   doubling by ..: local s = "x" while true do s = s .. s end
@@ -69,8 +75,6 @@ memory:
   growing list of tables: local t = {} while true do t[#t + 1] = {a = 1} end
   growing list of empty tables: local t = {} while true do local item = {} item.a = 1 table.insert(t, item) end
   growing list of strings: local t, s = {}, ("x"):rep(1e4) while true do t[#t + 1] = s .. table.getn(t) end
-  growing object: while true do table.insert(obj.status.conditions, {}) end
-  chain of tables: local t while true do t = {t} end
   coroutines: local t = {} while true do t[#t + 1] = coroutine.create(print) end
   nested coroutines: local function f() coroutine.wrap(f)() end f()
   date as a key: local seen = {} seen[20261225] = true
@@ -88,6 +92,11 @@ in a pattern could span:
   greedy match: return ("x"):rep(4e6):match("^(.*)$")
 # These reach both limits at about the same time.
 the script:
+  growing object: while true do table.insert(obj.status.conditions, {}) end
+  chain of tables: local t while true do t = {t} end
+  formatting a table: local t = {} while true do t[#t + 1] = string.format("%d", t) end
+  naming tables: while true do tostring({}) end
+  appending lines: local m, line = "", ("x"):rep(100) while true do m = m .. line end
   growing list: local t = {} while true do t[#t + 1] = true end
   growing list by insert: local t = {} while true do table.insert(t, "x") end
   growing map: local t, n = {}, 0 while true do n = n + 1 t["k" .. n] = n end
@@ -108,6 +117,7 @@ result is nested:
   deep field: local t = {} for i = 1, 10000 do t = {t} end return {status = "Healthy", extra = t}
   deep message: local t = {} for i = 1, 10000 do t = {t} end return {status = "Healthy", message = t}
 stack overflow:
+  tail calls with ever more arguments: local function walk(n, ...) return walk(n + 1, n, ...) end return walk(1)
   recursion: local function f() return 1 + f() end return f()
 never end:
   blocking send: channel.make():send(1)

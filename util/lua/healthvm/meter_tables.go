@@ -1,0 +1,136 @@
+package healthvm
+
+import (
+	"math/bits"
+	"reflect"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// gopher-lua's tables never shrink. A list keeps its nils and a map its deleted keys, and #, next and table.insert pass
+// over them one by one. Only reflection can tell how many there are.
+var (
+	slotCount      = lengthOfField("array")
+	keyCount       = lengthOfField("keys")
+	stringKeyCount = lengthOfField("strdict")
+	otherKeyCount  = lengthOfField("dict")
+)
+
+// slotsPerStep can be passed over, or moved, in the time of a step.
+const slotsPerStep = 8
+
+func lengthOfField(name string) func(*lua.LTable) int {
+	field, _ := reflect.TypeFor[lua.LTable]().FieldByName(name)
+	return func(table *lua.LTable) int { return reflect.ValueOf(table).Elem().Field(field.Index[0]).Len() }
+}
+
+// length is table.Len, with a charge for finding it here and once more in the instruction or function that needs it.
+func length(l *lua.LState, table *lua.LTable) int {
+	n := table.Len()
+	meterOf(l).work(l, 2*(slotCount(table)-n)/slotsPerStep)
+	return n
+}
+
+// listIndex returns key if gopher-lua would keep it in the list part of a table, and otherwise 0.
+func listIndex(key lua.LValue) int {
+	number, _ := key.(lua.LNumber)
+	if index := int(number); lua.LNumber(index) == number && index > 0 && index < lua.MaxArrayIndex {
+		return index
+	}
+	return 0
+}
+
+// store charges for setting key in table, which may be nil. A list is padded with nils up to its index, so
+// seen[20261225] = true takes 324 MB.
+func (m *meter) store(l *lua.LState, table *lua.LTable, key lua.LValue) {
+	padding := listIndex(key)
+	if padding == 0 {
+		m.read(l, key)
+		m.allocate(l, entryBytes)
+		return
+	}
+	if table != nil {
+		padding -= slotCount(table) + 1
+	}
+	if padding > 0 {
+		m.allocate(l, padding*slotBytes)
+		m.work(l, padding*2)
+	}
+}
+
+func meterRawSet(l *lua.LState, original lua.LGFunction) int {
+	meterOf(l).store(l, l.CheckTable(1), l.Get(2))
+	return original(l)
+}
+
+func meterNext(l *lua.LState, original lua.LGFunction) int {
+	table, key := l.CheckTable(1), l.Get(2)
+	results := original(l)
+	steps := 4 + stringLen(key)/32
+	if from := listIndex(key); from > 0 || key == lua.LNil {
+		to := listIndex(l.Get(-results))
+		if to == 0 {
+			// It has come to the map, whose deleted keys each cost once in a whole iteration.
+			to = slotCount(table)
+			steps += (keyCount(table) - stringKeyCount(table) - otherKeyCount(table)) / 2
+		}
+		steps += max(to-from, 0) / slotsPerStep
+	}
+	meterOf(l).work(l, steps)
+	return results
+}
+
+func meterLength(l *lua.LState, original lua.LGFunction) int {
+	length(l, l.CheckTable(1))
+	return original(l)
+}
+
+func meterUnpack(l *lua.LState, original lua.LGFunction) int {
+	length(l, l.CheckTable(1))
+	return meterValues(l, original)
+}
+
+func meterInsert(l *lua.LState, original lua.LGFunction) int {
+	if position, ok := l.Get(2).(lua.LNumber); ok && l.GetTop() > 2 {
+		meterOf(l).store(l, l.CheckTable(1), lua.LNumber(int(position)))
+		meterShift(l, int(position))
+		return original(l)
+	}
+	return meterLength(l, original)
+}
+
+func meterRemove(l *lua.LState, original lua.LGFunction) int {
+	meterShift(l, l.ToInt(2))
+	return original(l)
+}
+
+// meterShift charges for moving the items of a list from position on, which is quicker than looking at them.
+func meterShift(l *lua.LState, position int) {
+	if position > 0 {
+		meterOf(l).work(l, max(slotCount(l.CheckTable(1))-position, 0)/(4*slotsPerStep))
+	}
+}
+
+func meterSort(l *lua.LState, original lua.LGFunction) int {
+	table := l.CheckTable(1)
+	steps, items := 0, slotCount(table)
+	for i := range items {
+		steps += 3 + stringLen(table.RawGetInt(i+1))/32
+	}
+	meterOf(l).work(l, steps*bits.Len(uint(items)))
+	return original(l)
+}
+
+func meterTableConcat(l *lua.LState, original lua.LGFunction) int {
+	table, separator := l.CheckTable(1), len(l.OptString(2, ""))
+	n := length(l, table)
+	first, last := max(l.OptInt(3, 1), 1), min(l.OptInt(4, n), n)
+	size := 0
+	for i := first; i <= last; i++ {
+		size += stringLen(table.RawGetInt(i))
+	}
+	items := max(last-first+1, 0)
+	meterOf(l).allocate(l, size+product(items-1, separator))
+	meterOf(l).work(l, items*formatSteps)
+	return original(l)
+}
