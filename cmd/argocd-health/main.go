@@ -2,11 +2,11 @@
 package main
 
 import (
-	"fmt"
+	"os"
 
-	"github.com/argoproj/argo-cd/v3/common"
+	"argocd-health/internal/cli"
 )
 
 func main() {
-	fmt.Println(common.GetVersion())
+	os.Exit(cli.Main())
 }

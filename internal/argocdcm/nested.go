@@ -1,0 +1,120 @@
+package argocdcm
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"argocd-health/internal/finding"
+	"argocd-health/internal/manifest"
+	"argocd-health/internal/spelling"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
+)
+
+// The fields of an override in resource.customizations that concern health.
+const (
+	FieldScript   = "health.lua"
+	FieldOpenLibs = "health.lua.useOpenLibs"
+)
+
+var fieldNames = []string{FieldScript, FieldOpenLibs, "actions", "ignoreDifferences", "ignoreResourceUpdates", "knownTypeFields"}
+
+// scanNested records the overrides in resource.customizations, and returns what Argo CD's parser accepts of them.
+func (s *Settings) scanNested(original string) string {
+	before := len(s.Findings)
+	text := original
+	value, err := manifest.Decode(text)
+	if err != nil {
+		text = s.repairYAML(text, err)
+		value, _ = manifest.Decode(text)
+	}
+	entries, ok := value.(map[string]any)
+	if !ok && value != nil {
+		s.fatal(s.mention(Customizations), finding.InvalidValue, "the value is not a mapping of keys to overrides", `begin each override with a line such as "apps/Deployment:"`)
+	}
+
+	mentions, nodes := map[string]Mention{}, map[string]*yaml.Node{}
+	for key, node := range pairs(parseNode(text)) {
+		at := s.nestedMention(key.Value, key.Line)
+		if earlier, ok := mentions[key.Value]; ok && key.Tag != "!!merge" {
+			s.report(earlier, finding.NeverWins, "the key appears again further down, which replaces this entry", "merge the two")
+		}
+		mentions[key.Value], nodes[key.Value] = at, node
+	}
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		at, ok := mentions[key]
+		if !ok {
+			at = s.nestedMention(key, 0)
+		}
+		entries[key] = s.scanEntry(at, entries[key], nodes[key])
+	}
+
+	if !slices.ContainsFunc(s.Findings[before:], func(f finding.Finding) bool { return f.Fatal }) {
+		return original
+	}
+	sound, _ := json.Marshal(entries) // Decoded values always encode.
+	return string(sound)
+}
+
+// scanEntry returns the fields of one override that Argo CD's parser accepts.
+func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) map[string]any {
+	fields, ok := entry.(map[string]any)
+	if !ok && entry != nil {
+		s.fatal(at, finding.InvalidValue, "the override is not a mapping", fmt.Sprintf(`put the script under "%s: |", indented below the key`, FieldScript))
+		return nil
+	}
+	record := s.key(at.Written, at)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		field := s.fieldMention(at, node, name)
+		encoded, _ := json.Marshal(map[string]any{name: fields[name]})
+		if err := json.Unmarshal(encoded, &appv1.ResourceOverride{}); err != nil {
+			s.fatal(field, finding.InvalidValue, fmt.Sprintf("%s is not valid: %s", name, cause(err)), valueRemedy(name))
+			delete(fields, name)
+			continue
+		}
+		// Argo CD reads these with encoding/json, which ignores case.
+		is := func(known string) bool { return strings.EqualFold(name, known) }
+		switch {
+		case is(FieldScript):
+			record.Script = at
+			record.Script.valueLine = field.valueLine
+		case is(FieldOpenLibs):
+			record.OpenLibs = field
+		case !slices.ContainsFunc(fieldNames, is):
+			s.report(field, finding.UnknownField, fmt.Sprintf("%q is not a field of an override, so Argo CD ignores it", name), spelling.Remedy(name, fieldNames))
+		}
+	}
+	return fields
+}
+
+func valueRemedy(field string) string {
+	switch {
+	case strings.EqualFold(field, FieldOpenLibs):
+		return "write true or false, without quotes"
+	case strings.EqualFold(field, "knownTypeFields"):
+		return `write a list of field and type pairs, with no "|"`
+	}
+	return `write it as a string, with "|" after the colon`
+}
+
+func (s *Settings) nestedMention(key string, line int) Mention {
+	return Mention{Written: key, Place: s.place(Customizations, line)}
+}
+
+// fieldMention locates a field. One that comes through an alias is placed at the key that uses it.
+func (s *Settings) fieldMention(at Mention, entry *yaml.Node, name string) Mention {
+	for key, value := range pairs(entry) {
+		if key.Value != name {
+			continue
+		}
+		at = s.nestedMention(at.Written, key.Line)
+		if s.written[Customizations].literal && value.Style&yaml.LiteralStyle != 0 {
+			at.valueLine = s.place(Customizations, value.Line+1).Line
+		}
+	}
+	return at
+}

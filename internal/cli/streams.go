@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+
+	"argocd-health/internal/manifest"
+	"argocd-health/internal/terminal"
+)
+
+// streams are where a command reads and writes. Results go to out, and everything else to err.
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+	// palette is for out.
+	palette terminal.Palette
+	scripts scriptOutput
+}
+
+// scriptOutput passes what scripts print on to standard error.
+type scriptOutput struct{ muted atomic.Bool }
+
+func (o *scriptOutput) Write(text []byte) (int, error) {
+	if o.muted.Load() {
+		return len(text), nil
+	}
+	return os.Stderr.Write(text)
+}
+
+func (s *streams) warnf(format string, args ...any) {
+	terminal.Linef(s.err, "warning: "+format, args...)
+}
+
+func (s *streams) resources() manifest.Reader {
+	return manifest.Reader{Stdin: s.in, Skipped: func(doc manifest.Document) { s.warnf("%s: skipped, as it is not a resource", doc) }}
+}
+
+var statusColors = map[health.HealthStatusCode]terminal.Color{
+	health.HealthStatusHealthy:     terminal.Green,
+	health.HealthStatusSuspended:   terminal.Magenta,
+	health.HealthStatusProgressing: terminal.Cyan,
+	health.HealthStatusMissing:     terminal.Yellow,
+	health.HealthStatusDegraded:    terminal.Red,
+	health.HealthStatusUnknown:     terminal.Yellow,
+}
+
+func (s *streams) paintStatus(status health.HealthStatusCode) string {
+	if color, ok := statusColors[status]; ok {
+		return s.palette.Paint(color, string(status))
+	}
+	return s.palette.Paint(terminal.Plain, "-")
+}
+
+// count writes "1 test" or "2 tests".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,147 @@
+// Package export writes an argocd-cm with which stock Argo CD chooses the checks that our build does.
+package export
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"argocd-health/internal/argocdcm"
+	"argocd-health/internal/keyspace"
+	"argocd-health/internal/kinds"
+	"argocd-health/internal/manifest"
+	"argocd-health/util/lua/healthcheck"
+	"argocd-health/util/lua/healthmatch"
+	"github.com/argoproj/argo-cd/v3/common"
+)
+
+// ScriptSets maps the name of each set of built-in scripts that stock lacks to the groups of its directories.
+var ScriptSets = map[string][]string{
+	"crossplane": {"crossplane.io", "upbound.io"},
+	"olm":        {"operators.coreos.com", "olm.operatorframework.io"},
+}
+
+// Result is an exported ConfigMap.
+type Result struct {
+	YAML []byte
+	// Pinned counts the exact keys that were given a script.
+	Pinned int
+	// TooLarge says that Kubernetes would refuse it. The warnings say so too.
+	TooLarge bool
+	Warnings []string
+}
+
+// Run gives an exact key to each kind that a wildcard key judges, or a built-in script of one of scriptSets. Stock
+// looks at exact keys first, and takes nothing but health from one that holds nothing else.
+func Run(ctx context.Context, settings *argocdcm.Settings, inUse kinds.InUse, scriptSets []string) (*Result, error) {
+	checks := healthcheck.For(settings.Overrides)
+	pins := map[string]healthmatch.Check{}
+	for _, gk := range slices.SortedFunc(maps.Keys(inUse), kinds.Compare) {
+		name := kinds.Name(gk)
+		if !keyspace.IsExact(name) || kinds.Parse(name) != gk {
+			return nil, fmt.Errorf("%q is not a valid kind, and as a key it would match others", name)
+		}
+		if check := checks.CheckFor(inUse.Sample(gk)); needsPin(check, scriptSets) {
+			pins[name] = check
+		}
+	}
+
+	data, err := withPins(settings.Data, pins)
+	if err != nil {
+		return nil, err
+	}
+	if err := verify(ctx, data, pins); err != nil {
+		return nil, err
+	}
+	result := &Result{Pinned: len(pins)}
+	if result.YAML, err = marshal(configMap(settings.ConfigMap, data), false); err != nil {
+		return nil, err
+	}
+	result.warnOfSize(data, pins)
+	result.warnOfOverlap(settings.Overrides)
+	return result, nil
+}
+
+func needsPin(check healthmatch.Check, scriptSets []string) bool {
+	switch check.Source {
+	case healthmatch.SourceWildcardOverride:
+		return true
+	case healthmatch.SourceExactBuiltin, healthmatch.SourceWildcardBuiltin, healthmatch.SourceComposite:
+		group := "." + kinds.Parse(check.Key).Group
+		return slices.ContainsFunc(scriptSets, func(set string) bool {
+			return slices.ContainsFunc(ScriptSets[set], func(parent string) bool { return strings.HasSuffix(group, "."+parent) })
+		})
+	default:
+		return false
+	}
+}
+
+// withPins puts the keys in resource.customizations. Split keys could not share a script, nor hold a long group.
+func withPins(original map[string]string, pins map[string]healthmatch.Check) (map[string]string, error) {
+	data := map[string]string{}
+	maps.Copy(data, original)
+	if len(pins) == 0 {
+		return data, nil
+	}
+	decoded, err := manifest.Decode(data[argocdcm.Customizations])
+	if err != nil {
+		return nil, err
+	}
+	entries, ok := decoded.(map[string]any)
+	if !ok {
+		entries = map[string]any{}
+	}
+	for name, check := range pins {
+		fields, ok := entries[name].(map[string]any)
+		if !ok {
+			fields = map[string]any{}
+		}
+		maps.DeleteFunc(fields, func(field string, _ any) bool {
+			return strings.EqualFold(field, argocdcm.FieldScript) || strings.EqualFold(field, argocdcm.FieldOpenLibs)
+		})
+		if fields[argocdcm.FieldScript] = check.Script; check.UseOpenLibs {
+			fields[argocdcm.FieldOpenLibs] = true
+		}
+		entries[name] = fields
+		// An empty script or a flag without one did nothing so far, but would now overwrite the new entry.
+		delete(data, argocdcm.SplitKey(name))
+		delete(data, argocdcm.SplitOpenLibsKey(name))
+	}
+	text, err := marshal(entries, true)
+	data[argocdcm.Customizations] = string(text)
+	return data, err
+}
+
+// verify reads the result as Argo CD will. Its YAML library has limits of its own on aliases.
+func verify(ctx context.Context, data map[string]string, pins map[string]healthmatch.Check) error {
+	overrides, err := argocdcm.ParseOverrides(ctx, data)
+	if err != nil {
+		return fmt.Errorf("the result would not load in Argo CD: %w", err)
+	}
+	for name, check := range pins {
+		if got := overrides[name]; got.HealthLua != check.Script || got.UseOpenLibs != check.UseOpenLibs {
+			return fmt.Errorf("the result would not give %s the %s", name, check)
+		}
+	}
+	return nil
+}
+
+// configMap leaves out what the API server and kubectl add to an object, so that the result can be applied anywhere.
+func configMap(from *argocdcm.ConfigMap, data map[string]string) *corev1.ConfigMap {
+	cm := &corev1.ConfigMap{
+		APIVersion: "v1", Kind: "ConfigMap",
+		Name: from.Name, Namespace: from.Namespace, Labels: map[string]string{}, Annotations: maps.Clone(from.Annotations),
+		Immutable: from.Immutable, Data: data, BinaryData: from.BinaryData,
+	}
+	if cm.Name == "" {
+		cm.Name = common.ArgoCDConfigMapName
+	}
+	maps.Copy(cm.Labels, from.Labels)
+	maps.Copy(cm.Labels, argocdcm.PartOf)
+	delete(cm.Annotations, corev1.LastAppliedConfigAnnotation)
+	return cm
+}

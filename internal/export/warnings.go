@@ -1,0 +1,66 @@
+package export
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/validation"
+
+	"argocd-health/internal/argocdcm"
+	"argocd-health/internal/keyspace"
+	"argocd-health/internal/kinds"
+	"argocd-health/util/lua/healthmatch"
+)
+
+const (
+	nearLimit = argocdcm.MaxBytes * 3 / 4
+	// maxExpanded is what could have been written without aliases. Past it, parsing is dearer than Argo CD expects.
+	maxExpanded = argocdcm.MaxBytes
+)
+
+func (r *Result) warnf(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *Result) warnOfSize(data map[string]string, pins map[string]healthmatch.Check) {
+	size := argocdcm.Size(data)
+	switch r.TooLarge = size > argocdcm.MaxBytes; {
+	case r.TooLarge:
+		r.warnf("the data is %d KiB, over the size limit of 1 MiB for a ConfigMap; export fewer kinds", size>>10)
+	case size > nearLimit:
+		r.warnf("the data is %d KiB, near the size limit of 1 MiB for a ConfigMap", size>>10)
+	}
+	if !r.TooLarge && len(r.YAML) > validation.TotalAnnotationSizeLimitB*9/10 {
+		r.warnf("apply it with --server-side: a client-side apply copies it into an annotation, which holds 256 KiB")
+	}
+	expanded := 0
+	for _, check := range pins {
+		expanded += len(check.Script)
+	}
+	if expanded > maxExpanded {
+		r.warnf("the shared scripts expand to %d KiB, which Argo CD parses on every refresh; export only the kinds that you use", expanded>>10)
+	}
+}
+
+// warnOfOverlap names one pair of the wildcard keys, which stay for the sake of kinds that were not listed.
+func (r *Result) warnOfOverlap(overrides argocdcm.Overrides) {
+	var earlier []*keyspace.Key
+	for _, text := range slices.Sorted(maps.Keys(overrides)) {
+		if overrides[text].HealthLua == "" || keyspace.IsExact(text) {
+			continue
+		}
+		key := keyspace.Parse(text)
+		if key == nil {
+			continue
+		}
+		for _, other := range earlier {
+			if both := keyspace.Intersect(other, key); both != nil {
+				r.warnf("for a kind that was not listed, such as %s, stock still chooses by chance between %q and %q; export again when you add kinds",
+					kinds.Name(both.Examples[0]), other.Text, text)
+				return
+			}
+		}
+		earlier = append(earlier, key)
+	}
+}

@@ -1,0 +1,105 @@
+package keyspace
+
+import (
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+const (
+	// maxExamples bounds the examples of a key, except that each form gets one.
+	maxExamples = 512
+	// maxTries bounds the search for the examples of one pattern.
+	maxTries = 2048
+)
+
+// grammar is what a group or a kind looks like.
+type grammar struct {
+	prefix, whole *regexp.Regexp
+	maxLength     int
+	// fillers stand in for a star. They have no letter in common, so that no literal in another key is in all of them.
+	fillers []string
+}
+
+var (
+	groupGrammar = grammar{
+		prefix:    regexp.MustCompile(`^([a-z0-9]+(\.|-+))*[a-z0-9]*$`),
+		whole:     regexp.MustCompile(`[a-z0-9]$`),
+		maxLength: 253,
+		fillers:   []string{"example", "z", ""},
+	}
+	kindGrammar = grammar{
+		prefix:    regexp.MustCompile(`^([A-Z][A-Za-z0-9-]*)?$`),
+		whole:     regexp.MustCompile(`[A-Za-z0-9]$`),
+		maxLength: 63,
+		fillers:   []string{"Example", "Z", ""},
+	}
+)
+
+// findExamples also drops the forms that have none.
+func (k *Key) findExamples() {
+	k.Exhaustive = true
+	all, limit := k.forms, max(1, maxExamples/max(1, len(k.forms)))
+	k.forms = nil
+	for _, f := range all {
+		examples, exhaustive := f.examples(limit)
+		k.Exhaustive = k.Exhaustive && exhaustive
+		if len(examples) > 0 {
+			k.forms = append(k.forms, f)
+		}
+		for _, gk := range examples {
+			if Matches(k.Text, gk) {
+				k.Examples = append(k.Examples, gk)
+			}
+		}
+	}
+}
+
+func (f form) examples(limit int) (examples []schema.GroupKind, exhaustive bool) {
+	groups, allGroups := []string{""}, true
+	if len(f.group) > 0 {
+		groups, allGroups = groupGrammar.examples(f.group, limit)
+	}
+	names, allKinds := kindGrammar.examples(f.kind, limit)
+	for _, group := range groups {
+		for _, kind := range names {
+			if len(examples) == limit {
+				return examples, false
+			}
+			examples = append(examples, schema.GroupKind{Group: group, Kind: kind})
+		}
+	}
+	return examples, allGroups && allKinds
+}
+
+// examples tries each filler for each star, and each member of each set.
+func (g grammar) examples(p pattern, limit int) (examples []string, exhaustive bool) {
+	tries := 0
+	var extend func(text string, rest pattern) bool
+	extend = func(text string, rest pattern) bool {
+		if tries++; tries > maxTries || len(examples) > limit {
+			return false
+		}
+		if len(text) > g.maxLength || !g.prefix.MatchString(text) {
+			return true
+		}
+		if len(rest) == 0 {
+			if g.whole.MatchString(text) {
+				examples = append(examples, text)
+			}
+			return true
+		}
+		choices := g.fillers
+		if !rest[0].star {
+			choices = rest[0].chars.members()
+		}
+		for _, choice := range choices {
+			if !extend(text+choice, rest[1:]) {
+				return false
+			}
+		}
+		return true
+	}
+	exhaustive = extend("", p)
+	return examples, exhaustive
+}

@@ -1,0 +1,92 @@
+// Package keyspace works out what override keys can match: examples of each, and what two have in common.
+//
+// It only proposes. Whether a key matches an example, and which key wins it, is always the matcher's word.
+package keyspace
+
+import (
+	"slices"
+
+	"github.com/gobwas/glob"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/internal/kinds"
+	"argocd-health/util/lua/healthmatch"
+)
+
+// MaxForms is the number of forms past which the matcher ranks a key last.
+const MaxForms = 1024
+
+// Key is an override key that compiles.
+type Key struct {
+	Text string
+	// Examples are valid kinds that it matches, the most ordinary first. In the core group they are real ones.
+	Examples []schema.GroupKind
+	// Exhaustive says that the examples stand for all that it matches: another key that matches each of them matches
+	// whatever this one does.
+	Exhaustive bool
+	// TooManyForms says that it has more than MaxForms, and was not looked into.
+	TooManyForms bool
+	forms        []form
+}
+
+// form is a pattern for a group and one for a kind, with no braces. The core group's is empty.
+type form struct{ group, kind pattern }
+
+// Parse returns nil if text does not compile.
+func Parse(text string) *Key {
+	if _, err := glob.Compile(text); err != nil {
+		return nil
+	}
+	key := &Key{Text: text}
+	alternatives, ok := expand(text)
+	counted := 0
+	for _, p := range alternatives {
+		forms, ranked := p.split()
+		key.forms, counted = append(key.forms, forms...), counted+ranked
+		if ok = counted <= MaxForms; !ok {
+			break
+		}
+	}
+	if !ok {
+		return &Key{Text: text, TooManyForms: true}
+	}
+	for _, gk := range kinds.Known() {
+		if gk.Group == "" && Matches(text, gk) {
+			key.forms = append(key.forms, form{kind: literals(gk.Kind)})
+		}
+	}
+	key.findExamples()
+	return key
+}
+
+// Matches asks the matcher whether a key matches a kind.
+func Matches(key string, gk schema.GroupKind) bool {
+	_, ok := healthmatch.MostSpecific([]string{key}, gk)
+	return ok
+}
+
+// IsExact reports whether a key has no wildcards, braces or escapes.
+func IsExact(key string) bool {
+	return glob.QuoteMeta(key) == key
+}
+
+// Within reports whether other matches all the examples of k.
+func (k *Key) Within(other *Key) bool {
+	return !slices.ContainsFunc(k.Examples, func(gk schema.GroupKind) bool { return !Matches(other.Text, gk) })
+}
+
+// split returns the forms of p outside the core group, and how many forms the matcher counts for p.
+func (p pattern) split() (forms []form, ranked int) {
+	if slash := slices.IndexFunc(p, func(t term) bool { return t.slash && t.chars == 0 }); slash >= 0 {
+		return []form{{p[:slash], p[slash+1:]}}, 1
+	}
+	for i, t := range p {
+		if t.star {
+			forms = append(forms, form{p[:i+1], p[i:]})
+			ranked++
+		} else if t.slash {
+			forms = append(forms, form{p[:i], p[i+1:]})
+		}
+	}
+	return forms, ranked + 1
+}

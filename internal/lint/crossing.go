@@ -1,0 +1,61 @@
+package lint
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/internal/finding"
+	"argocd-health/internal/keyspace"
+	"argocd-health/internal/kinds"
+	"argocd-health/util/lua/healthmatch"
+)
+
+// checkCrossings finds two keys that overlap while neither contains the other. Which should win is then a matter of
+// opinion, unless they have one script or a third key takes the overlap.
+func (l *linter) checkCrossings() {
+	for i, a := range l.wildcards {
+		for _, b := range l.wildcards[i+1:] {
+			if a.Override == b.Override {
+				continue
+			}
+			if both := keyspace.Intersect(a.key, b.key); both != nil && !a.key.Within(b.key) && !b.key.Within(a.key) {
+				l.checkOverlap(a, b, both)
+			}
+		}
+	}
+}
+
+func (l *linter) checkOverlap(a, b rule, both *keyspace.Key) {
+	for _, gk := range both.Examples {
+		winner, loser := a, b
+		won := l.matcher.Match(gk).Key
+		if won == b.text {
+			winner, loser = b, a
+		}
+		if won != winner.text || !keyspace.Matches(loser.text, gk) {
+			continue
+		}
+		l.report(loser.at, finding.CrossingKeys,
+			fmt.Sprintf("it crosses %q: both match %s, where this key loses (%s)", winner.text, kinds.Name(gk), l.whyLost(loser, gk)),
+			fmt.Sprintf("add the key %q with the script that should win there; a YAML anchor can share it", settlingKey(winner, both, gk)))
+		return
+	}
+}
+
+func (l *linter) whyLost(r rule, gk schema.GroupKind) healthmatch.Reason {
+	for _, loser := range l.matcher.Explain(gk).Losers {
+		if loser.Check.Key == r.text {
+			return loser.Reason
+		}
+	}
+	return ""
+}
+
+// settlingKey is the intersection, unless it has so many forms that it would lose a tie. An exact key always wins.
+func settlingKey(winner rule, both *keyspace.Key, gk schema.GroupKind) string {
+	if best, _ := healthmatch.MostSpecific([]string{winner.text, both.Text}, gk); best == both.Text {
+		return both.Text
+	}
+	return kinds.Name(gk)
+}

@@ -1,0 +1,72 @@
+package lint
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/internal/explain"
+	"argocd-health/internal/finding"
+	"argocd-health/internal/keyspace"
+	"argocd-health/internal/kinds"
+	"argocd-health/util/lua/healthmatch"
+	"github.com/argoproj/argo-cd/v3/util/lua"
+)
+
+// checkHiding finds wildcards that take kinds away from a built-in check that is more specific than they are. A key
+// that is as specific, like an exact one, replaces the check on purpose.
+func (l *linter) checkHiding() {
+	hidden := map[string][]string{}
+	for _, gk := range l.kindsWithBuiltins() {
+		explanation := l.matcher.Explain(gk)
+		winner := explanation.Winner
+		builtin, ok := explain.Hidden(explanation)
+		if !ok || winner.Source != healthmatch.SourceWildcardOverride || winner.Script == builtin.Script {
+			continue
+		}
+		name := kinds.BuiltinKey(builtin.Key)
+		if !slices.Contains(hidden[winner.Key], name) && isLessSpecific(winner.Key, name, gk) && !handsOver(winner, builtin, gk) {
+			hidden[winner.Key] = append(hidden[winner.Key], name)
+		}
+	}
+	for _, r := range l.wildcards {
+		if names := hidden[r.text]; len(names) > 0 {
+			l.report(r.at, finding.HidesBuiltin, "it hides the built-in checks of "+list(names),
+				fmt.Sprintf("narrow the key; if you mean to replace them, lint with --ignore %s", finding.HidesBuiltin))
+		}
+	}
+}
+
+// kindsWithBuiltins adds to the known kinds those that a key shares with a wildcard built-in script.
+func (l *linter) kindsWithBuiltins() []schema.GroupKind {
+	all := slices.Clone(kinds.Known())
+	for _, text := range kinds.BuiltinWildcards() {
+		builtin := keyspace.Parse(text)
+		for _, r := range l.wildcards {
+			if both := keyspace.Intersect(builtin, r.key); both != nil {
+				all = append(all, both.Examples...)
+			}
+		}
+	}
+	return all
+}
+
+// isLessSpecific has the matcher rank a key against a built-in's, which the braces keep out of the tier of exact keys.
+func isLessSpecific(key, builtinKey string, gk schema.GroupKind) bool {
+	none, _ := healthmatch.LoadBuiltins(embed.FS{}, func(schema.GroupKind) bool { return false })
+	rivals := map[string]healthmatch.Override{key: {Script: "return nil"}, "{" + builtinKey + "}": {Script: "return nil"}}
+	return slices.ContainsFunc(healthmatch.New(rivals, none).Explain(gk).Losers, func(loser healthmatch.Loser) bool {
+		return loser.Check.Key == key && loser.Reason != healthmatch.ReasonMoreForms && loser.Reason != healthmatch.ReasonSortOrder
+	})
+}
+
+// handsOver reports whether a script leaves a kind to its Go check. There is no handing over to a built-in script.
+func handsOver(winner, builtin healthmatch.Check, gk schema.GroupKind) bool {
+	if builtin.Source != healthmatch.SourceGo {
+		return false
+	}
+	status, err := lua.VM{UseOpenLibs: winner.UseOpenLibs}.ExecuteHealthLua(kinds.New(gk), winner.Script)
+	return status == nil && err == nil
+}

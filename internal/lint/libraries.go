@@ -1,0 +1,103 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	glua "github.com/yuin/gopher-lua"
+)
+
+var (
+	// closedLibraries need useOpenLibs. A safe os can always be had from require, but is not a global.
+	closedLibraries = []string{glua.StringLibName, glua.MathLibName, glua.OsLibName, glua.IoLibName, glua.CoroutineLibName, glua.DebugLibName, glua.ChannelLibName}
+	// stringMethods are those of the string library, without which a string has no methods.
+	stringMethods = []string{"byte", "find", "format", "gfind", "gmatch", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper"}
+)
+
+// libraryUse is the first use of a library.
+type libraryUse struct {
+	library string
+	line    int
+}
+
+// instruction is a word of gopher-lua's bytecode, whose accessors it does not export.
+type instruction uint32
+
+func (i instruction) opcode() int { return int(i >> 26) }
+func (i instruction) b() int      { return int(i & 0x1ff) }
+func (i instruction) c() int      { return int(i >> 9 & 0x1ff) }
+func (i instruction) bx() int     { return int(i & 0x3ffff) }
+
+// constantBit marks an operand B or C that is a constant, and not a register.
+const constantBit = 0x100
+
+// names are what a script uses and defines. Bytecode has them with locals, strings and comments already told apart.
+type names struct {
+	uses []nameUse
+	// own are the names that the script assigns, or tests before use.
+	own map[name]bool
+}
+
+type name struct {
+	text     string
+	isMethod bool
+}
+
+type nameUse struct {
+	name
+	libraryUse
+}
+
+// libraryUses returns the closed libraries that a script uses on any path, in the order of their first use.
+func libraryUses(proto *glua.FunctionProto) []libraryUse {
+	n := names{own: map[name]bool{}}
+	n.collect(proto)
+	slices.SortStableFunc(n.uses, func(a, b nameUse) int { return cmp.Compare(a.line, b.line) })
+	var uses []libraryUse
+	for _, use := range n.uses {
+		if !n.own[use.name] && !slices.ContainsFunc(uses, func(u libraryUse) bool { return u.library == use.library }) {
+			uses = append(uses, use.libraryUse)
+		}
+	}
+	return uses
+}
+
+func (n *names) collect(proto *glua.FunctionProto) {
+	constant := func(index int) string {
+		if index < 0 || index >= len(proto.Constants) {
+			return ""
+		}
+		return glua.LVAsString(proto.Constants[index])
+	}
+	// Every function ends with a return, so nothing of interest is last.
+	for pc := range len(proto.Code) - 1 {
+		op, next := instruction(proto.Code[pc]), instruction(proto.Code[pc+1])
+		use := func(what name, library string) {
+			n.uses = append(n.uses, nameUse{what, libraryUse{library, proto.DbgSourcePositions[pc]}})
+		}
+		switch op.opcode() {
+		case glua.OP_GETGLOBAL:
+			switch global := constant(op.bx()); {
+			case next.opcode() == glua.OP_TEST || next.opcode() == glua.OP_TESTSET:
+				n.own[name{text: global}] = true
+			case slices.Contains(closedLibraries, global):
+				use(name{text: global}, global)
+			case global == "require" && next.opcode() == glua.OP_LOADK:
+				if module := constant(next.bx()); module != glua.OsLibName && slices.Contains(closedLibraries, module) {
+					use(name{text: global}, module)
+				}
+			}
+		case glua.OP_SETGLOBAL:
+			n.own[name{text: constant(op.bx())}] = true
+		case glua.OP_SELF:
+			if method := constant(op.c() - constantBit); slices.Contains(stringMethods, method) {
+				use(name{method, true}, glua.StringLibName)
+			}
+		case glua.OP_SETTABLE, glua.OP_SETTABLEKS:
+			n.own[name{constant(op.b() - constantBit), true}] = true
+		}
+	}
+	for _, inner := range proto.FunctionPrototypes {
+		n.collect(inner)
+	}
+}

@@ -1,0 +1,96 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"argocd-health/internal/argocdcm"
+	"argocd-health/internal/finding"
+	"argocd-health/internal/keyspace"
+	"argocd-health/internal/kinds"
+	"argocd-health/internal/nearmiss"
+)
+
+// checkReach finds a key whose script never runs, or not for the kind that was meant.
+func (l *linter) checkReach(r rule) {
+	alreadyReported := slices.ContainsFunc(l.settings.Findings, func(f finding.Finding) bool {
+		return f.Key == r.at.Written && (f.Rule == finding.SplitKeyPattern || f.Rule == finding.InvalidKey)
+	})
+	if r.key == nil || alreadyReported {
+		return
+	}
+	if meant, ok := meantAsWildcard(r); ok {
+		rule := finding.NeverWins
+		if r.at.IsSplit() {
+			rule = finding.SplitKeyPattern
+		}
+		l.report(r.at, rule, `it matches nothing: only "*" is a wildcard`, useKey(r.at, meant))
+		return
+	}
+	// With a key for the core kind beside it, */Service is meant for the other groups.
+	if miss, ok := nearmiss.OfKnown(r.text); ok && (len(r.key.Examples) == 0 || keyspace.IsExact(r.text) || l.settings.Keys[miss.Meant] == nil) {
+		l.report(r.at, finding.NearMiss, fmt.Sprintf("it does not match %s: %s", miss.Meant, miss.Why()), useKey(r.at, miss.Meant))
+		return
+	}
+	switch {
+	case r.key.TooManyForms:
+		l.report(r.at, finding.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", keyspace.MaxForms), "split it into keys with fewer braces")
+	case r.key.Exhaustive && len(r.key.Examples) == 0:
+		l.report(r.at, finding.NeverWins, "it can never win, because it matches no kind",
+			"write a lower-case group with no version and a capitalised kind; only the core group's kinds stand alone")
+	case r.key.Exhaustive:
+		l.checkWins(r)
+	}
+}
+
+func (l *linter) checkWins(r rule) {
+	var winners []string
+	for _, gk := range r.key.Examples {
+		winner := l.matcher.Match(gk).Key
+		if winner == r.text {
+			return
+		}
+		if quoted := strconv.Quote(winner); !slices.Contains(winners, quoted) {
+			winners = append(winners, quoted)
+		}
+	}
+	l.report(r.at, finding.NeverWins, fmt.Sprintf("it can never win: all that it matches, such as %s, goes to %s", kinds.Name(r.key.Examples[0]), list(winners)),
+		"remove it, or narrow the key that beats it")
+}
+
+// meantAsWildcard knows two things that look like wildcards: the "_" of built-in directories, and the "all" of split keys.
+func meantAsWildcard(r rule) (string, bool) {
+	parts := strings.Split(r.text, "/")
+	for i, part := range parts {
+		if part == "all" || part == "_" || strings.HasPrefix(part, "_.") {
+			parts[i] = "*" + strings.TrimPrefix(strings.TrimPrefix(part, "all"), "_")
+		}
+	}
+	meant := strings.Join(parts, "/")
+	if r.text == "all" {
+		meant = "*/*"
+	}
+	return meant, meant != r.text
+}
+
+// useKey says how to write a key in the place of another.
+func useKey(at argocdcm.Mention, key string) string {
+	switch {
+	case !at.IsSplit():
+		return fmt.Sprintf("write %q", key)
+	case keyspace.IsExact(key):
+		return fmt.Sprintf("write %q", argocdcm.SplitKey(key))
+	}
+	return fmt.Sprintf("split keys have no wildcards: use the key %q in %s", key, argocdcm.Customizations)
+}
+
+// list names the first few items.
+func list(items []string) string {
+	const shown = 5
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	}
+	return strings.Join(items, ", ")
+}

@@ -1,0 +1,72 @@
+package lint
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	glua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/parse"
+
+	"argocd-health/internal/argocdcm"
+	"argocd-health/internal/finding"
+)
+
+func (l *linter) checkScript(r rule) {
+	proto, err := compile(r.Script)
+	if err != nil {
+		line, message := describeSyntaxError(err, r.Script)
+		l.report(r.at.AtLine(line), finding.LuaSyntax, fmt.Sprintf("the script does not compile: line %d: %s", line, message), "correct the script, which is Lua 5.1")
+		return
+	}
+	if uses := libraryUses(proto); len(uses) > 0 && !r.UseOpenLibs {
+		l.report(r.at.AtLine(uses[0].line), finding.NeedsOpenLibs, describeUses(uses), openLibsRemedy(r, uses))
+		// So that the next check can see past this fault.
+		r.UseOpenLibs = true
+	}
+	if line, failure := failureWithoutStatus(r); failure != "" {
+		l.report(r.at.AtLine(line), finding.NoStatus, "the script fails on a resource with no status, as a new one is: "+failure,
+			`begin with: if obj.status == nil then return {status = "Progressing"} end`)
+	}
+}
+
+func compile(script string) (*glua.FunctionProto, error) {
+	const name = "<string>"
+	chunk, err := parse.Parse(strings.NewReader(script), name)
+	if err != nil {
+		return nil, err
+	}
+	return glua.Compile(chunk, name)
+}
+
+func describeSyntaxError(err error, script string) (line int, message string) {
+	if parseErr, ok := errors.AsType[*parse.Error](err); ok {
+		if parseErr.Pos.Line == parse.EOF {
+			return strings.Count(strings.TrimRight(script, "\n"), "\n") + 1, parseErr.Message + ` at the end; is an "end" or a bracket missing?`
+		}
+		return parseErr.Pos.Line, fmt.Sprintf("%s near '%s'", parseErr.Message, parseErr.Token)
+	}
+	if compileErr, ok := errors.AsType[*glua.CompileError](err); ok {
+		return compileErr.Line, compileErr.Message
+	}
+	return 1, err.Error()
+}
+
+func describeUses(uses []libraryUse) string {
+	var described []string
+	for _, use := range uses {
+		described = append(described, fmt.Sprintf("%s (line %d)", use.library, use.line))
+	}
+	return "the script uses a library that is closed without useOpenLibs: " + strings.Join(described, ", ")
+}
+
+func openLibsRemedy(r rule, uses []libraryUse) string {
+	remedy := fmt.Sprintf("add %q to this key", argocdcm.FieldOpenLibs+": true")
+	if r.at.IsSplit() {
+		remedy = fmt.Sprintf(`add the setting %s: "true"`, strings.Replace(r.at.Written, ".health.", ".useOpenLibs.", 1))
+	}
+	if len(uses) == 1 && uses[0].library == glua.OsLibName {
+		remedy += `, or for os.time and os.date write: local os = require("os")`
+	}
+	return remedy
+}

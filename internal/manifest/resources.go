@@ -1,0 +1,161 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Reader reads resources from files, directories and standard input.
+type Reader struct {
+	Stdin io.Reader
+	// Skipped is told of each document in a directory that is no resource, such as a chart's values.
+	Skipped func(Document)
+}
+
+// Visit is given resources one at a time, so that they need not all be kept.
+type Visit func(*unstructured.Unstructured)
+
+// Each visits the resources in paths, in order. A path that holds nothing is an error, for that is what a failed
+// command leaves in a pipe; an empty List is not.
+func (r Reader) Each(paths []string, visit Visit) error {
+	for _, path := range paths {
+		if err := r.eachInPath(path, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r Reader) eachInPath(path string, visit Visit) error {
+	if !IsDir(path) {
+		file, err := Read(path, r.Stdin)
+		if err != nil {
+			return err
+		}
+		return file.EachResource(visit)
+	}
+	paths, err := Find(path, isManifest)
+	if err != nil {
+		return err
+	}
+	total := 0
+	for _, path := range paths {
+		file, err := ReadFile(path)
+		if err != nil {
+			return err
+		}
+		count, err := file.each(visit, r.Skipped)
+		if err != nil {
+			return err
+		}
+		total += count
+	}
+	if total == 0 {
+		return fmt.Errorf("%s: no resources found in %s files", path, strings.Join(extensions, ", "))
+	}
+	return nil
+}
+
+// EachResource visits the resources of a file that must hold nothing else.
+func (f File) EachResource(visit Visit) error {
+	count, err := f.each(visit, nil)
+	if err == nil && count == 0 {
+		return fmt.Errorf("%s: no resources found", f.Name)
+	}
+	return err
+}
+
+// each returns how many documents were resources or lists. With no skip function, any other is an error.
+func (f File) each(visit Visit, skip func(Document)) (int, error) {
+	count := 0
+	for doc, err := range f.Documents() {
+		if err != nil {
+			return 0, err
+		}
+		if fields, _ := doc.Value.(map[string]any); skip != nil && fields["kind"] == nil && fields["metadata"] == nil {
+			skip(doc)
+			continue
+		}
+		// YAML lets the last of two equal keys win, which here would lose a whole resource.
+		if countLines(doc.Text, "kind:") > 1 && countLines(doc.Text, "metadata:") > 1 {
+			return 0, fmt.Errorf(`%s: kind and metadata appear twice; put a line "---" between resources`, doc)
+		}
+		if err := flatten(doc.Value, visit); err != nil {
+			return 0, fmt.Errorf("%s: %w", doc, err)
+		}
+		count++
+	}
+	return count, nil
+}
+
+func countLines(text, prefix string) int {
+	count := strings.Count(text, "\n"+prefix)
+	if strings.HasPrefix(text, prefix) {
+		count++
+	}
+	return count
+}
+
+// flatten visits a resource, or the items of a list.
+func flatten(value any, visit Visit) error {
+	if items, ok := value.([]any); ok {
+		return flattenItems(items, visit)
+	}
+	fields, ok := value.(map[string]any)
+	if !ok {
+		return errors.New("it is not a Kubernetes resource: want a mapping with apiVersion and kind")
+	}
+	obj := &unstructured.Unstructured{Object: fields}
+	itemKind, namedList := strings.CutSuffix(obj.GetKind(), "List")
+	if items, ok := fields["items"].([]any); namedList && (ok || itemKind == "" && fields["items"] == nil) {
+		for _, item := range items {
+			// The API server leaves the type out of the items of a DeploymentList.
+			if item, ok := item.(map[string]any); ok && itemKind != "" && item["kind"] == nil {
+				item["apiVersion"], item["kind"] = obj.GetAPIVersion(), itemKind
+			}
+		}
+		return flattenItems(items, visit)
+	}
+	if err := validate(obj); err != nil {
+		return err
+	}
+	visit(obj)
+	return nil
+}
+
+func flattenItems(items []any, visit Visit) error {
+	for i, item := range items {
+		if err := flatten(item, visit); err != nil {
+			return fmt.Errorf("item %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func validate(obj *unstructured.Unstructured) error {
+	switch {
+	case obj.GetKind() == "":
+		return errors.New("kind is missing, or is not a string")
+	case obj.GetKind() == "List":
+		return errors.New("the items of a List must be a sequence")
+	case obj.GetAPIVersion() == "":
+		return errors.New("apiVersion is missing, or is not a string")
+	}
+	if _, err := schema.ParseGroupVersion(obj.GetAPIVersion()); err != nil {
+		return fmt.Errorf("apiVersion %q is not GROUP/VERSION", obj.GetAPIVersion())
+	}
+	if _, ok := obj.Object["metadata"].(map[string]any); !ok && obj.Object["metadata"] != nil {
+		return errors.New("metadata is not a mapping")
+	}
+	// One such value would hide every annotation from Argo CD, the hook annotations included.
+	annotations, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "metadata", "annotations")
+	if _, _, err := unstructured.NestedNullCoercingStringMap(obj.Object, "metadata", "annotations"); err != nil && annotations != nil {
+		return errors.New("metadata.annotations must hold only strings; quote values such as true and 1")
+	}
+	return nil
+}

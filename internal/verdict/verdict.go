@@ -1,0 +1,77 @@
+// Package verdict judges resources, and an Application made of them, as the application controller does.
+package verdict
+
+import (
+	"fmt"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/util/lua/healthcheck"
+	"argocd-health/util/lua/healthmatch"
+	"github.com/argoproj/argo-cd/v3/util/lua"
+)
+
+// Verdict is the health of one resource.
+type Verdict struct {
+	Group     string `json:"group"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	// Status is empty for a resource that has no health.
+	Status  health.HealthStatusCode `json:"status"`
+	Message string                  `json:"message"`
+	// Check names the check that gave the status, or the script that declined to. It is empty if there is none.
+	Check string `json:"check"`
+	// Declined names the script that returned nil, and so handed over to a Go check.
+	Declined string `json:"declined,omitempty"`
+	// Failed says that the check ended in an error, which is then the message.
+	Failed bool `json:"failed,omitempty"`
+	// NotCounted is why the status has no part in the Application's.
+	NotCounted string `json:"notCounted,omitempty"`
+}
+
+// Judge runs the check for obj.
+func Judge(checks *healthcheck.Checks, obj *unstructured.Unstructured) Verdict {
+	gvk := obj.GroupVersionKind()
+	v := Verdict{Group: gvk.Group, Kind: gvk.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName()}
+	scripts := &watched{Checks: checks}
+	status, err := evaluate(obj, scripts)
+	if v.Failed = err != nil; status != nil {
+		v.Status, v.Message = status.Status, status.Message
+	}
+
+	check := checks.CheckFor(obj)
+	if check.Script != "" && scripts.declined && health.GetHealthCheckFunc(gvk) != nil {
+		v.Declined = check.String()
+		check = healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(gvk)}
+	}
+	if check.Source != "" {
+		v.Check = check.String()
+	}
+	v.NotCounted = whyNotCounted(obj, v.Status)
+	return v
+}
+
+// evaluate survives the Go checks, which trust the API server to have validated and defaulted the object.
+func evaluate(obj *unstructured.Unstructured, scripts health.HealthOverride) (status *health.HealthStatus, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the check crashed: %v", cause)
+			status = &health.HealthStatus{Status: health.HealthStatusUnknown, Message: err.Error()}
+		}
+	}()
+	return health.GetResourceHealth(obj, scripts)
+}
+
+// watched notes whether the script gave no answer.
+type watched struct {
+	*healthcheck.Checks
+	declined bool
+}
+
+func (w *watched) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
+	status, err := w.Checks.GetResourceHealth(obj)
+	w.declined = status == nil && err == nil
+	return status, err
+}
