@@ -50,7 +50,9 @@ func (s *Settings) scanNested(original string) string {
 		if !ok {
 			at = s.nestedMention(key, 0)
 		}
-		entries[key] = s.scanEntry(at, entries[key], nodes[key])
+		if !s.scanEntry(at, entries[key], nodes[key]) {
+			delete(entries, key)
+		}
 	}
 
 	if !slices.ContainsFunc(s.Findings[before:], func(f finding.Finding) bool { return f.Fatal }) {
@@ -60,19 +62,23 @@ func (s *Settings) scanNested(original string) string {
 	return string(sound)
 }
 
-// scanEntry returns the fields of one override that Argo CD's parser accepts.
-func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) map[string]any {
+// scanEntry deletes the fields of an override that Argo CD's parser refuses, and reports whether it accepts the rest.
+func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 	fields, ok := entry.(map[string]any)
-	if !ok && entry != nil {
-		s.fatal(at, finding.InvalidValue, "the override is not a mapping", fmt.Sprintf(`put the script under "%s: |", indented below the key`, FieldScript))
-		return nil
+	if !ok {
+		problem := "the override is not a mapping"
+		if entry == nil {
+			problem = "the override is empty, which crashes the settings parser"
+		}
+		s.fatal(at, finding.InvalidValue, problem, fmt.Sprintf(`put the script under "%s: |", indented below the key, or remove the key`, FieldScript))
+		return false
 	}
 	record := s.key(at.Written, at)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		field := s.fieldMention(at, node, name)
 		encoded, _ := json.Marshal(map[string]any{name: fields[name]})
 		if err := json.Unmarshal(encoded, &appv1.ResourceOverride{}); err != nil {
-			s.fatal(field, finding.InvalidValue, fmt.Sprintf("%s is not valid: %s", name, cause(err)), valueRemedy(name))
+			s.fatal(field, finding.InvalidValue, name+": "+cause(err), valueRemedy(name, fields[name]))
 			delete(fields, name)
 			continue
 		}
@@ -88,15 +94,17 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) map[string]
 			s.report(field, finding.UnknownField, fmt.Sprintf("%q is not a field of an override, so Argo CD ignores it", name), spelling.Remedy(name, fieldNames))
 		}
 	}
-	return fields
+	return true
 }
 
-func valueRemedy(field string) string {
-	switch {
+func valueRemedy(field string, value any) string {
+	switch _, isString := value.(string); {
 	case strings.EqualFold(field, FieldOpenLibs):
 		return "write true or false, without quotes"
 	case strings.EqualFold(field, "knownTypeFields"):
 		return `write a list of field and type pairs, with no "|"`
+	case isString:
+		return "correct the YAML in it"
 	}
 	return `write it as a string, with "|" after the colon`
 }

@@ -2,6 +2,7 @@ package argocdcm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -165,6 +166,9 @@ func (s *Settings) fatal(at Mention, rule finding.Rule, problem, remedy string) 
 
 // cause drops the layers in which the YAML and JSON libraries wrap an error.
 func cause(err error) string {
+	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("a value of type %s stands where one of type %s belongs", typeErr.Value, typeErr.Type.Kind())
+	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}

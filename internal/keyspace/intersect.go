@@ -8,6 +8,7 @@ import (
 // Two keys can have exponentially much in common. Past these limits, only a part of it is found.
 const (
 	maxPairsOfForms = 256
+	maxCommonForms  = 64
 	maxAlignments   = 16
 )
 
@@ -20,17 +21,13 @@ func Intersect(a, b *Key) *Key {
 	pairs := 0
 	for _, f := range a.forms {
 		for _, g := range b.forms {
-			if pairs < maxPairsOfForms && f.mayMeet(g) {
+			if pairs < maxPairsOfForms && len(forms) < maxCommonForms && f.mayMeet(g) {
 				pairs++
 				forms = append(forms, f.intersect(g)...)
 			}
 		}
 	}
-	forms = slices.DeleteFunc(forms, func(f form) bool {
-		examples, _ := f.examples(1)
-		return len(examples) == 0
-	})
-	if forms = widest(forms[:min(len(forms), maxPairsOfForms)], form.covers); len(forms) == 0 {
+	if forms = widest(forms, form.covers); len(forms) == 0 {
 		return nil
 	}
 	both := &Key{Text: spell(forms), forms: forms}
@@ -45,7 +42,9 @@ func (f form) intersect(g form) []form {
 	names := intersect(f.kind, g.kind)
 	for _, group := range intersect(f.group, g.group) {
 		for _, kind := range names {
-			forms = append(forms, form{group, kind})
+			if examples, _ := (form{group, kind}).examples(1); len(examples) > 0 {
+				forms = append(forms, form{group, kind})
+			}
 		}
 	}
 	return forms

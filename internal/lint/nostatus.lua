@@ -10,7 +10,8 @@ local ipairs, pairs, pcall, setmetatable, tostring, type = ipairs, pairs, pcall,
 local bare = obj
 local statuses = { Healthy = true, Progressing = true, Degraded = true, Suspended = true, Missing = true, Unknown = true }
 local guessable = { {}, "1", 1 }
-local runsLeft = 200
+-- A table, because a caught error makes gopher-lua part a chunk's locals from the closures that share them.
+local search = { runsLeft = 200, seen = {}, blamed = nil }
 
 -- watched copies a table, and notes in run each field that is read and is not there.
 local function watched(source, path, guesses, run)
@@ -38,7 +39,7 @@ local function watched(source, path, guesses, run)
 end
 
 local function attempt(guesses)
-  runsLeft = runsLeft - 1
+  search.runsLeft = search.runsLeft - 1
   local run = { missing = {} }
   obj = watched(bare, "", guesses, run)
   local ok, result = pcall(script)
@@ -50,27 +51,25 @@ local function attempt(guesses)
   return run
 end
 
--- The failure to report is the one that guesses least often mend.
-local seen, blamed = {}, nil
-
 local function isCleared(guesses, isFirst)
   local run = attempt(guesses)
   if not run.failure then
     -- A guess such as spec.paused can end the script before it comes to the status.
     return run.readStatus or isFirst
   end
-  seen[run.failure] = (seen[run.failure] or 0) + 1
+  search.seen[run.failure] = (search.seen[run.failure] or 0) + 1
+  -- The failure to report is the one that guesses least often mend.
   local alwaysFails = isFirst and #run.missing == 0
-  if (run.readStatus or alwaysFails) and (blamed == nil or seen[run.failure] > seen[blamed]) then
-    blamed = run.failure
+  if (run.readStatus or alwaysFails) and (search.blamed == nil or search.seen[run.failure] > search.seen[search.blamed]) then
+    search.blamed = run.failure
   end
-  if seen[run.failure] > 1 then
+  if search.seen[run.failure] > 1 then
     return false
   end
   for _, at in ipairs(run.missing) do
     for _, guess in ipairs(guessable) do
       guesses[at] = guess
-      if runsLeft > 0 and isCleared(guesses) then
+      if search.runsLeft > 0 and isCleared(guesses) then
         return true
       end
     end
@@ -79,7 +78,7 @@ local function isCleared(guesses, isFirst)
   return false
 end
 
-if isCleared({}, true) or blamed == nil then
+if isCleared({}, true) or search.blamed == nil then
   return { status = "Healthy" }
 end
-return { status = "Degraded", message = blamed }
+return { status = "Degraded", message = search.blamed }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"argocd-health/internal/argocdcm"
 	"argocd-health/internal/finding"
 	"argocd-health/internal/keyspace"
@@ -38,11 +40,26 @@ func (l *linter) checkReach(r rule) {
 	case r.key.TooManyForms:
 		l.report(r.at, finding.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", keyspace.MaxForms), "split it into keys with fewer braces")
 	case r.key.Exhaustive && len(r.key.Examples) == 0:
-		l.report(r.at, finding.NeverWins, "it can never win, because it matches no kind",
-			"write a lower-case group with no version and a capitalised kind; only the core group's kinds stand alone")
+		// A few real kinds, such as postgresql, break the convention that the examples follow.
+		if !slices.ContainsFunc(kinds.Known(), func(gk schema.GroupKind) bool { return keyspace.Matches(r.text, gk) }) {
+			why, remedy := whyUnmatched(r)
+			l.report(r.at, finding.NeverWins, "it can never win: "+why, remedy)
+		}
 	case r.key.Exhaustive:
 		l.checkWins(r)
 	}
+}
+
+func whyUnmatched(r rule) (why, remedy string) {
+	switch parts := strings.Split(r.text, "/"); {
+	case len(parts) == 3:
+		return "a key has one slash, and no version", useKey(r.at, parts[0]+"/"+parts[2])
+	case len(parts) == 1 && r.at.IsSplit():
+		return "it has no group, and the core group has no such kind", "end it with <group>_<Kind>"
+	case len(parts) == 1:
+		return "it has no group, and the core group has no such kind", "write <group>/<Kind>"
+	}
+	return "it matches no valid group and kind", "write the group in lower case, and the kind with a capital, as in the resource"
 }
 
 func (l *linter) checkWins(r rule) {

@@ -3,10 +3,12 @@ package suite
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"argocd-health/internal/kinds"
 	"argocd-health/internal/manifest"
 	"argocd-health/internal/verdict"
 	"argocd-health/util/lua/healthcheck"
@@ -54,8 +56,21 @@ func (s *Suite) Script(useOpenLibs bool) (Subject, error) {
 		return nil, nil
 	}
 	return func(obj *unstructured.Unstructured) (*health.HealthStatus, string) {
+		script := s.exactScript(obj, script)
 		return orUnknown(lua.VM{UseOpenLibs: useOpenLibs}.ExecuteHealthLua(obj, script.Text)), script.Name
 	}, err
+}
+
+// exactScript follows Argo CD's tree of scripts, where one in GROUP/KIND beats one in a wildcard directory, even for
+// the latter's own tests.
+func (s *Suite) exactScript(obj *unstructured.Unstructured, own manifest.File) manifest.File {
+	name := kinds.Name(obj.GroupVersionKind().GroupKind())
+	if dir, _ := filepath.Abs(s.beside(".")); filepath.Base(dir) == "_" && filepath.IsLocal(name) {
+		if exact, err := manifest.ReadFile(s.beside(filepath.Join("..", "..", name, scriptFile))); err == nil {
+			return exact
+		}
+	}
+	return own
 }
 
 // Ranked returns the check that the controller would choose for each resource.

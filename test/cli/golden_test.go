@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var update = flag.Bool("update", false, "write the golden files in place of comparing with them")
+
+// The exit codes stand here, so that -update cannot change them.
+func TestGolden(t *testing.T) {
+	t.Parallel()
+	const (
+		example = " --argocd-cm-path " + exampleSettings
+		values  = " --argocd-cm-path testdata/check/values.yaml"
+	)
+	reported := func(name string) string { return " --argocd-cm-path testdata/overrides/" + name + "/argocd-cm.yaml" }
+	for _, tt := range []struct {
+		name, args, stdin string
+		exit              int
+	}{
+		{name: "check-example", args: "check " + exampleResources + example, exit: 1},
+		{name: "check-mixed", args: "check testdata/check/mixed.yaml" + values, exit: 1},
+		{name: "check-mixed-json", args: "check -o json --fail-on none -" + values, stdin: readFile(t, "testdata/check/mixed.yaml")},
+		{name: "check-uncounted", args: "check testdata/check/uncounted.yaml" + values},
+		{name: "check-empty-list", args: "check - -o json", stdin: "{apiVersion: v1, kind: List, items: []}"},
+		{name: "check-bad-document", args: "check -", stdin: "{apiVersion: v1, kind: Pod}\n---\nkind: [", exit: 2},
+		{name: "check-no-input", args: "check -", exit: 2},
+		{name: "check-no-file", args: "check nowhere\x1b.yaml", exit: 2},
+		{name: "check-bad-status", args: "check - --fail-on Broken", exit: 2},
+		{name: "check-empty-path", args: "check " + exampleResources + " --argocd-cm-path=", exit: 2},
+		{name: "check-refused-settings", args: "check " + exampleResources + " --argocd-cm-path testdata/lint/faulty.yaml", exit: 2},
+
+		{name: "explain-kinds", args: "explain s3.aws.upbound.io/ProviderConfig apps/v1/Deployment Pod app/Deployment" + example},
+		{name: "explain-json", args: "explain -o json " + exampleResources + "/widget.yaml" + example},
+		{name: "explain-no-check", args: "explain example.org/Gadget" + reported("wildcard-without-script")},
+		{name: "explain-no-script", args: "explain shop.example.com/Gadget" + reported("wildcard-without-script")},
+		{name: "explain-near-miss", args: "explain apps/Deployment" + reported("misspelt-group")},
+		{name: "explain-handover", args: "explain testdata/overrides/nil-reaches-go-check/object.yaml" + reported("nil-reaches-go-check")},
+		{
+			name: "explain-sort-order", args: "explain a.io/Ab --argocd-cm-path -",
+			stdin: `configs: {cm: {resource.customizations: '{"*/A*": {health.lua: a}, "*/*b": {health.lua: b}}'}}`,
+		},
+
+		{name: "lint-faulty", args: "lint testdata/lint/faulty.yaml", exit: 1},
+		{name: "lint-sound", args: "lint --strict --argocd-cm-path testdata/lint/sound.yaml"},
+		{name: "lint-warning", args: "lint" + reported("misspelt-group")},
+		{name: "lint-strict-json", args: "lint --strict -o json" + reported("misspelt-group"), exit: 1},
+		{name: "lint-ignore", args: "lint --strict --ignore crossing-keys,hides-built-in" + example},
+		{name: "lint-no-settings", args: "lint", exit: 2},
+		{
+			name: "lint-forgotten-bar", args: "lint -", exit: 1,
+			stdin: "configs:\n  cm:\n    resource.customizations:\n      apps/Deployment: {}\n",
+		},
+
+		{name: "test-script", args: "test -v testdata/suites/script"},
+		{name: "test-ranked", args: "test testdata/suites/ranked" + reported("overlapping-wildcards")},
+		{name: "test-wrong-settings", args: "test testdata/suites/ranked" + reported("wildcard-without-script"), exit: 1},
+		{name: "test-bad-suites", args: "test testdata/suites/failing testdata/suites/empty testdata/check", exit: 2},
+
+		{name: "export", args: "export testdata/export/kinds.yaml --argocd-cm-path testdata/export/argocd-cm.yaml"},
+		{name: "export-no-kinds", args: "export" + example, exit: 2},
+		{name: "export-pattern-as-kind", args: "export -" + example, stdin: "{apiVersion: a.io/v1, kind: '*'}", exit: 2},
+
+		{name: "unknown-command", args: "chekc", exit: 2},
+		{name: "complete-status", args: "__complete check --fail-on De"},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			got := run(t, tt.stdin, strings.Fields(tt.args)...)
+			assert.Equal(t, tt.exit, got.exit)
+			text := fmt.Sprintf("--- stdout\n%s--- stderr\n%s", got.stdout, got.stderr)
+			path := filepath.Join("testdata/golden", tt.name+".txt")
+			if *update {
+				require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+			}
+			assert.Equal(t, readFile(t, path), text)
+		})
+	}
+}

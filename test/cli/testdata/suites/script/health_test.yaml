@@ -1,0 +1,7 @@
+tests:
+  - inputPath: testdata/running.yaml
+    healthStatus:
+      status: Healthy
+      message: RUNNING
+      deletionMessage: draining
+  - inputPath: testdata/new.yaml

@@ -1,0 +1,3 @@
+apiVersion: shop.example.com/v1
+kind: Gadget
+metadata: {name: new}
