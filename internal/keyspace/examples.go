@@ -47,11 +47,7 @@ func (k *Key) findExamples() {
 		if len(examples) > 0 {
 			k.forms = append(k.forms, f)
 		}
-		for _, gk := range examples {
-			if Matches(k.Text, gk) {
-				k.Examples = append(k.Examples, gk)
-			}
-		}
+		k.Examples = append(k.Examples, examples...)
 	}
 }
 

@@ -57,6 +57,7 @@ func TestIntersectAgreesWithTheMatcher(t *testing.T) {
 		both := Intersect(Parse(a), Parse(b))
 		if both != nil {
 			overlaps++
+			require.True(t, both.Within(Parse(a)) && both.Within(Parse(b)) && both.Within(both), "the examples of %s and %s", a, b)
 		}
 		for _, group := range words {
 			for _, kind := range words {

@@ -32,11 +32,14 @@ func (d Document) String() string {
 
 // Documents yields the documents of the file, and stops after the first error.
 func (f File) Documents() iter.Seq2[Document, error] {
+	return f.documents(newBudget(), decodeSection)
+}
+
+func (f File) documents(budget *budget, decode func(line int, text string) iter.Seq2[Document, error]) iter.Seq2[Document, error] {
 	return func(yield func(Document, error) bool) {
 		number := 1
-		budget := newBudget()
 		for line, text := range sections(f.Text) {
-			for doc, err := range decodeSection(line, text) {
+			for doc, err := range decode(line, text) {
 				doc.File, doc.Number = f.Name, number
 				if err == nil {
 					doc.Value, err = budget.convert(doc.Value, 0)
@@ -107,17 +110,12 @@ func cutMarker(line string) (string, bool) {
 func decodeSection(line int, text string) iter.Seq2[Document, error] {
 	return func(yield func(Document, error) bool) {
 		if jsonStart.MatchString(text) {
-			if rest, restLine, more := decodeJSON(line, text, yield); more {
-				line, text = restLine, rest
-			} else {
+			var more bool
+			if text, line, more = decodeJSON(line, text, yield); !more {
 				return
 			}
 		}
-		value, err := decodeYAML(text)
-		if err != nil && !errors.Is(err, ErrLimit) {
-			// Again in its place, so that the error counts lines as the file does.
-			_, err = decodeYAML(strings.Repeat("\n", line-1) + text)
-		}
+		value, err := decodeYAMLAt(line, text)
 		yield(Document{Line: line, Text: text, Value: value}, err)
 	}
 }
@@ -140,6 +138,15 @@ func decodeJSON(line int, text string, yield func(Document, error) bool) (rest s
 		}
 		line += strings.Count(source, "\n")
 	}
+}
+
+// decodeYAMLAt decodes text that begins on a line of a file, and counts the lines in an error as the file does.
+func decodeYAMLAt(line int, text string) (any, error) {
+	value, err := decodeYAML(text)
+	if err != nil && line > 1 && !errors.Is(err, ErrLimit) {
+		_, err = decodeYAML(strings.Repeat("\n", line-1) + text)
+	}
+	return value, err
 }
 
 func decodeYAML(text string) (any, error) {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -73,24 +75,44 @@ func (f File) EachResource(visit Visit) error {
 // each returns how many documents were resources or lists. With no skip function, any other is an error.
 func (f File) each(visit Visit, skip func(Document)) (int, error) {
 	count := 0
-	for doc, err := range f.Documents() {
+	budget := newBudget()
+	for doc, err := range f.documents(budget, decodeOrCut) {
 		if err != nil {
 			return 0, err
 		}
-		if fields, _ := doc.Value.(map[string]any); skip != nil && fields["kind"] == nil && fields["metadata"] == nil {
+		switch list, isCut := doc.Value.(*cutList); {
+		case skip != nil && !isCut && !looksLikeResource(doc.Value):
 			skip(doc)
 			continue
+		case countLines(doc.Text, "kind:") > 1 && countLines(doc.Text, "metadata:") > 1:
+			// YAML lets the last of two equal keys win, which here would lose a whole resource.
+			err = errors.New(`kind and metadata appear twice; put a line "---" between resources`)
+		case isCut:
+			err = flattenCut(list.values(doc.Line), budget, visit)
+		default:
+			err = flatten(doc.Value, visit)
 		}
-		// YAML lets the last of two equal keys win, which here would lose a whole resource.
-		if countLines(doc.Text, "kind:") > 1 && countLines(doc.Text, "metadata:") > 1 {
-			return 0, fmt.Errorf(`%s: kind and metadata appear twice; put a line "---" between resources`, doc)
-		}
-		if err := flatten(doc.Value, visit); err != nil {
+		if err != nil {
 			return 0, fmt.Errorf("%s: %w", doc, err)
 		}
 		count++
 	}
 	return count, nil
+}
+
+func decodeOrCut(line int, text string) iter.Seq2[Document, error] {
+	if list := cut(text); list != nil {
+		return func(yield func(Document, error) bool) { yield(Document{Line: line, Text: text, Value: list}, nil) }
+	}
+	return decodeSection(line, text)
+}
+
+func looksLikeResource(value any) bool {
+	if items, ok := value.([]any); ok {
+		return slices.ContainsFunc(items, looksLikeResource)
+	}
+	fields, _ := value.(map[string]any)
+	return fields["kind"] != nil || fields["metadata"] != nil
 }
 
 func countLines(text, prefix string) int {
@@ -132,6 +154,24 @@ func flattenItems(items []any, visit Visit) error {
 	for i, item := range items {
 		if err := flatten(item, visit); err != nil {
 			return fmt.Errorf("item %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func flattenCut(items iter.Seq2[any, error], budget *budget, visit Visit) error {
+	const itemDepth = 2
+	number := 0
+	for item, err := range items {
+		if err != nil {
+			return err
+		}
+		number++
+		if item, err = budget.convert(item, itemDepth); err == nil {
+			err = flatten(item, visit)
+		}
+		if err != nil {
+			return fmt.Errorf("item %d: %w", number, err)
 		}
 	}
 	return nil

@@ -22,6 +22,10 @@ const (
 	jsonB = "{\n\t\"apiVersion\": \"v1\",\n\t\"kind\": \"Pod\",\n\t\"metadata\": {\"name\": \"b\"}\n}"
 )
 
+func item(text string) string {
+	return "- " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ") + "\n"
+}
+
 func readAll(from io.Reader, paths ...string) (objects []map[string]any, err error) {
 	reader := Reader{Stdin: from, Skipped: func(Document) {}}
 	err = reader.Each(paths, func(obj *unstructured.Unstructured) { objects = append(objects, obj.Object) })
@@ -57,6 +61,9 @@ func TestEveryWayToSaveResourcesReadsTheSame(t *testing.T) {
 		"JSON with markers":   jsonA + "\n# a comment\n---\n" + jsonB,
 		"JSON array":          "[" + jsonA + "," + jsonB + "]",
 		"List":                `{"apiVersion": "v1", "kind": "List", "items": [` + jsonA + "," + jsonB + "]}",
+		"kubectl's List":      "apiVersion: v1\nitems:\n" + item(yamlA) + "# next\n" + item(yamlB) + "kind: List\nmetadata: {}\n",
+		"List with anchors":   "kind: List\nitems:\n" + item(strings.Replace(yamlA, "Pod", "&k Pod", 1)) + item(strings.Replace(yamlB, "Pod", "*k", 1)),
+		"List and more":       `{"kind": "List", "items": [` + jsonA + "]}" + jsonB,
 		"nested List":         "kind: List\nitems:\n- kind: List\n  items: [" + jsonA + "]\n- {apiVersion: v1, kind: Pod, metadata: {name: b}}\n",
 		"typed List":          yamlA + "---\napiVersion: v1\nkind: PodList\nitems:\n- metadata: {name: b}\n",
 	} {
@@ -90,28 +97,43 @@ spec:
 func TestBadInputIsLocated(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"":                                  "standard input: no resources found",
-		"# only a comment\n---\n":           "standard input: no resources found",
-		yamlB + "---\na: b\n c: d\n":        "document 2 (line 6): yaml: line 7: mapping values are not allowed",
-		yamlB + "---\napiVersion: v1\n":     "document 2 (line 6): kind is missing",
-		"kind: Pod\n":                       "document 1 (line 1): apiVersion is missing",
-		"apiVersion: a/b/c\nkind: Pod\n":    `apiVersion "a/b/c" is not GROUP/VERSION`,
-		"No resources found.\n":             "it is not a Kubernetes resource",
-		yamlB + yamlB:                       `put a line "---" between resources`,
-		jsonB + "\n" + jsonA[:30]:           "document 2 (line 6): yaml:",
-		jsonB + "]":                         "document 2 (line 5): yaml:",
-		"{kind: Pod} {kind: Pod}":           "document 1 (line 1): yaml:",
-		"kind: List\nitems: [{kind: Pod}]":  "item 1: apiVersion is missing",
-		"kind: List\nitems: {}":             "items of a List must be a sequence",
-		yamlB + "  annotations: {a: true}":  "annotations must hold only strings",
-		yamlB + "spec: .inf":                "cannot be stored in Kubernetes",
-		yamlB + "# caf\xe9\n":               "line 5 is not UTF-8",
-		"k\x00i\x00n\x00d\x00":              "UTF-16 without a byte order mark",
-		yamlB + "spec: &loop {self: *loop}": "contains itself",
+		"":                                 "standard input: no resources found",
+		"# only a comment\n---\n":          "standard input: no resources found",
+		yamlB + "---\na: b\n c: d\n":       "document 2 (line 6): yaml: line 7: mapping values are not allowed",
+		yamlB + "---\napiVersion: v1\n":    "document 2 (line 6): kind is missing",
+		"kind: Pod\n":                      "document 1 (line 1): apiVersion is missing",
+		"apiVersion: a/b/c\nkind: Pod\n":   `apiVersion "a/b/c" is not GROUP/VERSION`,
+		"No resources found.\n":            "it is not a Kubernetes resource",
+		yamlB + yamlB:                      `put a line "---" between resources`,
+		jsonB + "\n" + jsonA[:30]:          "document 2 (line 6): yaml:",
+		jsonB + "]":                        "document 2 (line 5): yaml:",
+		"{kind: Pod} {kind: Pod}":          "document 1 (line 1): yaml:",
+		"kind: List\nitems: [{kind: Pod}]": "item 1: apiVersion is missing",
+		"kind: List\nitems:\n" + item(yamlB) + "- a: b\n   c: d\n": "document 1 (line 1): yaml: line 8: mapping values are not allowed",
+		"kind: List\nitems:\n" + item(yamlB) + "- kind: Pod\n":     "item 2: apiVersion is missing",
+		"kind: List\nitems: {}":                                    "items of a List must be a sequence",
+		yamlB + "  annotations: {a: true}":                         "annotations must hold only strings",
+		yamlB + "spec: .inf":                                       "cannot be stored in Kubernetes",
+		yamlB + "# caf\xe9\n":                                      "line 5 is not UTF-8",
+		"k\x00i\x00n\x00d\x00":                                     "UTF-16 without a byte order mark",
+		yamlB + "spec: &loop {self: *loop}":                        "contains itself",
 	} {
 		_, err := readAll(strings.NewReader(text), Stdin)
 		assert.ErrorContains(t, err, want, text)
 	}
+}
+
+func TestListsAreCutOnlyBetweenItems(t *testing.T) {
+	t.Parallel()
+	assert.Len(t, cut("kind: List\nitems:\n  - a: 1\n    b:\n    - 2\n  - c\nmetadata: {}\n").items, 2)
+	assert.Equal(t, []string{jsonA, jsonB}, cut(`{"metadata": {"items": []}, "items": [`+jsonA+" ,\n"+jsonB+`], "kind": "List"}`).items)
+	assert.Nil(t, cut("kind: Basket\nitems:\n- a\n"))
+	assert.Nil(t, cut("kind: List\nnote: 'a\nitems:\n- b\n'\n"))
+
+	got, err := readAll(strings.NewReader("kind: List\nitems:\n"+item(yamlB)+item(yamlB)+"  note: 'a\n- b'\n"), Stdin)
+	require.NoError(t, err)
+	require.Len(t, got, 2)
+	assert.Equal(t, "a - b", got[1]["note"])
 }
 
 type endless struct{}

@@ -1,8 +1,13 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -65,38 +70,53 @@ status:
     type: Synced
 `
 
+// layout is one way to put many resources in a file.
+type layout struct{ head, item, separator, tail string }
+
+// write holds little in memory, for the sake of peakBytes.
+func (l layout) write(b *testing.B, count int) string {
+	b.Helper()
+	file, err := os.Create(filepath.Join(b.TempDir(), "resources"))
+	require.NoError(b, err)
+	text := bufio.NewWriter(file)
+	before := l.head
+	for i := range count {
+		fmt.Fprint(text, before, strings.ReplaceAll(l.item, "NAME", fmt.Sprint("bucket-", i)))
+		before = l.separator
+	}
+	fmt.Fprint(text, l.tail)
+	require.NoError(b, errors.Join(text.Flush(), file.Close()))
+	return file.Name()
+}
+
 // BenchmarkCheck runs the whole program. It reports the CPU time and the peak memory of the child beside the wall time.
 func BenchmarkCheck(b *testing.B) {
 	const many = 10_000
-	var documents, list strings.Builder
-	list.WriteString("apiVersion: v1\nkind: List\nitems:\n")
-	items := make([]json.RawMessage, many)
-	for i := range many {
-		text := strings.ReplaceAll(bucket, "NAME", fmt.Sprint("bucket-", i))
-		documents.WriteString("---\n" + text)
-		list.WriteString("- " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ") + "\n")
-		var err error
-		items[i], err = yaml.YAMLToJSON([]byte(text))
-		require.NoError(b, err)
-	}
-	jsonList, err := json.MarshalIndent(map[string]any{"apiVersion": "v1", "kind": "List", "items": items}, "", "    ")
+	asJSON, err := yaml.YAMLToJSON([]byte(bucket))
 	require.NoError(b, err)
-
-	settings := []string{"--argocd-cm-path", exampleSettings}
+	var indented bytes.Buffer
+	require.NoError(b, json.Indent(&indented, asJSON, "        ", "    "))
+	var (
+		documents = layout{item: bucket, separator: "---\n"}
+		yamlList  = layout{head: "apiVersion: v1\nitems:\n", item: "- " + strings.ReplaceAll(strings.TrimSpace(bucket), "\n", "\n  ") + "\n", tail: "kind: List\n"}
+		jsonList  = layout{head: `{"apiVersion": "v1", "items": [`, item: indented.String(), separator: ",\n", tail: `], "kind": "List"}`}
+		settings  = []string{"--argocd-cm-path", exampleSettings}
+	)
 	for _, bb := range []struct {
-		name, input string
-		count       int
-		settings    []string
+		name     string
+		layout   layout
+		count    int
+		settings []string
 	}{
-		{"one/built-in", bucket, 1, nil},
-		{"one/argocd-cm", bucket, 1, settings},
-		{"10000/documents/built-in", documents.String(), many, nil},
-		{"10000/documents/argocd-cm", documents.String(), many, settings},
-		{"10000/YAML-List/built-in", list.String(), many, nil},
-		{"10000/JSON-List/built-in", string(jsonList), many, nil},
+		{"one/built-in", documents, 1, nil},
+		{"one/argocd-cm", documents, 1, settings},
+		{"10000/documents/built-in", documents, many, nil},
+		{"10000/documents/argocd-cm", documents, many, settings},
+		{"10000/YAML-List/built-in", yamlList, many, nil},
+		{"10000/JSON-List/built-in", jsonList, many, nil},
 	} {
 		b.Run(bb.name, func(b *testing.B) {
-			args := append([]string{"check", writeFile(b, "input.yaml", bb.input)}, bb.settings...)
+			args := append([]string{"check", bb.layout.write(b, bb.count)}, bb.settings...)
 			var cpu time.Duration
 			var peak int64
 			for b.Loop() {

@@ -2,11 +2,13 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: replicas.sql.db.example.com}
 spec: {group: sql.db.example.com, names: {kind: Replica}}
+status: {conditions: [{type: Established, status: "True"}]}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: xnetworks.acme.io}
 spec: {group: acme.io, names: {kind: XNetwork, categories: [composite]}}
+status: {conditions: [{type: Established, status: "True"}]}
 ---
 apiVersion: apiextensions.crossplane.io/v1
 kind: CompositeResourceDefinition
