@@ -86,7 +86,7 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 		is := func(known string) bool { return strings.EqualFold(name, known) }
 		switch {
 		case is(FieldScript):
-			record.Script = at
+			record.Script, record.source = at, resolve(node, name)
 			record.Script.valueLine = field.valueLine
 		case is(FieldOpenLibs):
 			record.OpenLibs = field

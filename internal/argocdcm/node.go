@@ -1,6 +1,7 @@
 package argocdcm
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 
@@ -42,4 +43,17 @@ func child(node *yaml.Node, step string) *yaml.Node {
 		}
 	}
 	return found
+}
+
+// resolve returns the value of a key, through aliases and a merge, or nil. The mapping must have decoded, so that it
+// does not contain itself.
+func resolve(mapping *yaml.Node, key string) *yaml.Node {
+	if mapping == nil {
+		return nil
+	}
+	mapping = cmp.Or(mapping.Alias, mapping)
+	if value := child(mapping, key); value != nil {
+		return cmp.Or(value.Alias, value)
+	}
+	return resolve(child(mapping, "<<"), key)
 }

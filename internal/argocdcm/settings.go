@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gobwas/glob"
+	yamlnode "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
 	"argocd-health/internal/finding"
@@ -36,6 +37,13 @@ type Settings struct {
 type Key struct {
 	// First is its first mention. The others are zero for a part that is not set.
 	First, Script, OpenLibs Mention
+	// source is the node of the script, behind any aliases. It is nil for a split key.
+	source *yamlnode.Node
+}
+
+// SharesScript reports whether an anchor gives two keys one script. Equal copies do not count: they drift apart.
+func (k *Key) SharesScript(other *Key) bool {
+	return k.source != nil && k.source == other.source
 }
 
 // Mention is one place where an override is written.

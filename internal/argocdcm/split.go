@@ -62,7 +62,7 @@ func (s *Settings) scanSplit(at Mention, value string) bool {
 		if earlier := record.Script; earlier.Written != "" {
 			s.report(earlier, finding.NeverWins, fmt.Sprintf("its script never runs, because %s replaces it", at.Written), "remove one of the two")
 		}
-		record.Script = at
+		record.Script, record.source = at, nil
 	case typeOpenLibs:
 		record.OpenLibs = at
 	}

@@ -10,7 +10,6 @@ import (
 
 	"argocd-health/internal/export"
 	"argocd-health/internal/kinds"
-	"argocd-health/internal/terminal"
 )
 
 func newExportCommand(s *streams, source *settingsSource) *cobra.Command {
@@ -57,7 +56,7 @@ source, and export again when it or the kinds change.`,
 		if _, err := s.out.Write(result.YAML); err != nil {
 			return err
 		}
-		terminal.Linef(s.err, "Added %s for %s.", count(result.Pinned, "exact key"), count(len(inUse), "kind"))
+		s.notef("Added %s for %s.", count(result.Pinned, "exact key"), count(len(inUse), "kind"))
 		if !source.isSet() {
 			s.warnf("no settings were given, so merge this into your argocd-cm and do not replace it")
 		}

@@ -56,10 +56,9 @@ func run() error {
 		return err
 	}
 	defer restore()
-	results := bufio.NewWriter(stdout)
-	s.out = results
+	s.out = bufio.NewWriter(stdout)
 	err = newRootCommand(s).Execute()
-	return cmp.Or(results.Flush(), err)
+	return cmp.Or(s.out.Flush(), err)
 }
 
 // isPatched reports whether the assembled tree took the place of Argo CD in this build.

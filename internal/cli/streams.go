@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -14,8 +15,9 @@ import (
 
 // streams are where a command reads and writes. Results go to out, and everything else to err.
 type streams struct {
-	in       io.Reader
-	out, err io.Writer
+	in  io.Reader
+	out *bufio.Writer
+	err io.Writer
 	// palette is for out.
 	palette terminal.Palette
 	scripts scriptOutput
@@ -31,8 +33,14 @@ func (o *scriptOutput) Write(text []byte) (int, error) {
 	return os.Stderr.Write(text)
 }
 
+// notef keeps its place among the results when both go to one terminal.
+func (s *streams) notef(format string, args ...any) {
+	s.out.Flush() // An error stays, for the last flush to report.
+	terminal.Linef(s.err, format, args...)
+}
+
 func (s *streams) warnf(format string, args ...any) {
-	terminal.Linef(s.err, "warning: "+format, args...)
+	s.notef("warning: "+format, args...)
 }
 
 func (s *streams) resources() manifest.Reader {

@@ -12,14 +12,15 @@ import (
 )
 
 // checkCrossings finds two keys that overlap while neither contains the other. Which should win is then a matter of
-// opinion, unless they have one script or a third key takes the overlap.
+// opinion, unless they share a script or a third key takes the overlap.
 func (l *linter) checkCrossings() {
 	for i, a := range l.wildcards {
 		for _, b := range l.wildcards[i+1:] {
-			if a.Override == b.Override {
+			both := keyspace.Intersect(a.key, b.key)
+			if both == nil || a.Override == b.Override && l.settings.Keys[a.text].SharesScript(l.settings.Keys[b.text]) {
 				continue
 			}
-			if both := keyspace.Intersect(a.key, b.key); both != nil && !a.key.Within(b.key) && !b.key.Within(a.key) {
+			if !a.key.Within(b.key) && !b.key.Within(a.key) {
 				l.checkOverlap(a, b, both)
 			}
 		}

@@ -29,7 +29,12 @@ func lintScripts(t *testing.T, scripts map[string]string) []string {
 	}
 	text, err := json.Marshal(entries)
 	require.NoError(t, err)
-	settings, err := (&argocdcm.ConfigMap{Data: map[string]string{argocdcm.Customizations: string(text)}}).Parse(t.Context())
+	return lintText(t, string(text))
+}
+
+func lintText(t *testing.T, customizations string) []string {
+	t.Helper()
+	settings, err := (&argocdcm.ConfigMap{Data: map[string]string{argocdcm.Customizations: customizations}}).Parse(t.Context())
 	require.NoError(t, err)
 	var found []string
 	for _, f := range Run(settings) {
@@ -78,8 +83,12 @@ func TestKeys(t *testing.T) {
 
 func TestKeysThatMakeNoDifferenceAreSilent(t *testing.T) {
 	t.Parallel()
-	const healthy = "return {status = 'Healthy'}"
-	assert.Empty(t, lintScripts(t, map[string]string{"*/Thing": healthy, "*.a.io/*": healthy}), "they cross with one script")
+	const first = "'*/Thing': &entry {health.lua: &script return nil}\n'*.a.io/*': "
+	for _, shared := range []string{"*entry", "{health.lua: *script}", "{<<: *entry}"} {
+		assert.Empty(t, lintText(t, first+shared), "they cross with one script: %s", shared)
+	}
+	assert.NotEmpty(t, lintText(t, first+"{health.lua: return nil}"), "a copy")
+	assert.NotEmpty(t, lintText(t, first+"{<<: *entry, health.lua.useOpenLibs: true}"), "another flag")
 	assert.Empty(t, lintScripts(t, map[string]string{"autoscaling/*": "return nil"}), "it hands over to the Go check")
 }
 

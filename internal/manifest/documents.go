@@ -15,6 +15,13 @@ import (
 // jsonStart tells JSON from YAML's flow style, in which keys are seldom quoted.
 var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 
+// pastingTraps are causes of a syntax error that neither the library's message nor an editor shows.
+var pastingTraps = []struct{ text, hint string }{
+	{"\n```", "it has a Markdown fence"},
+	{"\u00a0", "it has a no-break space"},
+	{"\n\t", "it is indented with a tab"},
+}
+
 // Document is one YAML document, or one value of a JSON stream, that is not empty.
 type Document struct {
 	File string
@@ -143,10 +150,18 @@ func decodeJSON(line int, text string, yield func(Document, error) bool) (rest s
 // decodeYAMLAt decodes text that begins on a line of a file, and counts the lines in an error as the file does.
 func decodeYAMLAt(line int, text string) (any, error) {
 	value, err := decodeYAML(text)
-	if err != nil && line > 1 && !errors.Is(err, ErrLimit) {
+	if err == nil || errors.Is(err, ErrLimit) {
+		return value, err
+	}
+	if line > 1 {
 		_, err = decodeYAML(strings.Repeat("\n", line-1) + text)
 	}
-	return value, err
+	for _, trap := range pastingTraps {
+		if strings.Contains("\n"+text, trap.text) {
+			return nil, fmt.Errorf("%w (%s)", err, trap.hint)
+		}
+	}
+	return nil, err
 }
 
 func decodeYAML(text string) (any, error) {

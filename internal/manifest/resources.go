@@ -5,11 +5,17 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// A type that no cluster could serve is refused, since it would quietly have no check.
+var (
+	validKind       = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
+	validAPIVersion = regexp.MustCompile(`^([a-z0-9][a-z0-9.-]*/)?[a-z0-9-]+$`)
 )
 
 // Reader reads resources from files, directories and standard input.
@@ -133,11 +139,12 @@ func flatten(value any, visit Visit) error {
 		return errors.New("it is not a Kubernetes resource: want a mapping with apiVersion and kind")
 	}
 	obj := &unstructured.Unstructured{Object: fields}
-	itemKind, namedList := strings.CutSuffix(obj.GetKind(), "List")
-	if items, ok := fields["items"].([]any); namedList && (ok || itemKind == "" && fields["items"] == nil) {
+	// A list has no name, which tells it from a custom resource that has items of its own.
+	itemKind := strings.TrimSuffix(obj.GetKind(), "List")
+	if items, ok := fields["items"].([]any); ok && obj.GetName() == "" || obj.GetKind() == "List" && (ok || fields["items"] == nil) {
 		for _, item := range items {
 			// The API server leaves the type out of the items of a DeploymentList.
-			if item, ok := item.(map[string]any); ok && itemKind != "" && item["kind"] == nil {
+			if item, ok := item.(map[string]any); ok && itemKind != "" && itemKind != obj.GetKind() && item["kind"] == nil {
 				item["apiVersion"], item["kind"] = obj.GetAPIVersion(), itemKind
 			}
 		}
@@ -183,11 +190,12 @@ func validate(obj *unstructured.Unstructured) error {
 		return errors.New("kind is missing, or is not a string")
 	case obj.GetKind() == "List":
 		return errors.New("the items of a List must be a sequence")
+	case !validKind.MatchString(obj.GetKind()):
+		return fmt.Errorf("kind %+q is not made of letters and digits", obj.GetKind())
 	case obj.GetAPIVersion() == "":
 		return errors.New("apiVersion is missing, or is not a string")
-	}
-	if _, err := schema.ParseGroupVersion(obj.GetAPIVersion()); err != nil {
-		return fmt.Errorf("apiVersion %q is not GROUP/VERSION", obj.GetAPIVersion())
+	case !validAPIVersion.MatchString(obj.GetAPIVersion()):
+		return fmt.Errorf("apiVersion %+q is not GROUP/VERSION in lower case", obj.GetAPIVersion())
 	}
 	if _, ok := obj.Object["metadata"].(map[string]any); !ok && obj.Object["metadata"] != nil {
 		return errors.New("metadata is not a mapping")

@@ -78,6 +78,8 @@ func TestValuesAreWhatKubernetesMakesOfThem(t *testing.T) {
 	const text = `
 apiVersion: v1
 kind: AllowList
+metadata: {name: a}
+items: [a]
 base: &base {a: 1, b: 2}
 spec:
   <<: *base
@@ -97,18 +99,22 @@ spec:
 func TestBadInputIsLocated(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"":                                 "standard input: no resources found",
-		"# only a comment\n---\n":          "standard input: no resources found",
-		yamlB + "---\na: b\n c: d\n":       "document 2 (line 6): yaml: line 7: mapping values are not allowed",
-		yamlB + "---\napiVersion: v1\n":    "document 2 (line 6): kind is missing",
-		"kind: Pod\n":                      "document 1 (line 1): apiVersion is missing",
-		"apiVersion: a/b/c\nkind: Pod\n":   `apiVersion "a/b/c" is not GROUP/VERSION`,
-		"No resources found.\n":            "it is not a Kubernetes resource",
-		yamlB + yamlB:                      `put a line "---" between resources`,
-		jsonB + "\n" + jsonA[:30]:          "document 2 (line 6): yaml:",
-		jsonB + "]":                        "document 2 (line 5): yaml:",
-		"{kind: Pod} {kind: Pod}":          "document 1 (line 1): yaml:",
-		"kind: List\nitems: [{kind: Pod}]": "item 1: apiVersion is missing",
+		"":                                  "standard input: no resources found",
+		"# only a comment\n---\n":           "standard input: no resources found",
+		yamlB + "---\na: b\n c: d\n":        "document 2 (line 6): yaml: line 7: mapping values are not allowed",
+		yamlB + "---\napiVersion: v1\n":     "document 2 (line 6): kind is missing",
+		"kind: Pod\n":                       "document 1 (line 1): apiVersion is missing",
+		"apiVersion: a/b/c\nkind: Pod\n":    `apiVersion "a/b/c" is not GROUP/VERSION`,
+		"apiVersion: 'apps/v1 '\nkind: A\n": `apiVersion "apps/v1 " is not GROUP/VERSION`,
+		"apiVersion: v1\nkind: Pod.\n":      `kind "Pod." is not made of letters and digits`,
+		"metadata:\n\tname: a\n":            "it is indented with a tab",
+		"kind:\u00a0Pod\nspec: {}\n":        "it has a no-break space",
+		"No resources found.\n":             "it is not a Kubernetes resource",
+		yamlB + yamlB:                       `put a line "---" between resources`,
+		jsonB + "\n" + jsonA[:30]:           "document 2 (line 6): yaml:",
+		jsonB + "]":                         "document 2 (line 5): yaml:",
+		"{kind: Pod} {kind: Pod}":           "document 1 (line 1): yaml:",
+		"kind: List\nitems: [{kind: Pod}]":  "item 1: apiVersion is missing",
 		"kind: List\nitems:\n" + item(yamlB) + "- a: b\n   c: d\n": "document 1 (line 1): yaml: line 8: mapping values are not allowed",
 		"kind: List\nitems:\n" + item(yamlB) + "- kind: Pod\n":     "item 2: apiVersion is missing",
 		"kind: List\nitems: {}":                                    "items of a List must be a sequence",

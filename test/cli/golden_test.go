@@ -67,7 +67,7 @@ func TestGolden(t *testing.T) {
 
 		{name: "export", args: "export testdata/export/kinds.yaml --argocd-cm-path testdata/export/argocd-cm.yaml"},
 		{name: "export-no-kinds", args: "export" + example, exit: 2},
-		{name: "export-pattern-as-kind", args: "export -" + example, stdin: "{apiVersion: a.io/v1, kind: '*'}", exit: 2},
+		{name: "export-pattern-as-kind", args: "export -" + example, stdin: "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: a.io, names: {kind: '*'}}}", exit: 2},
 
 		{name: "unknown-command", args: "chekc", exit: 2},
 		{name: "complete-status", args: "__complete check --fail-on De"},
