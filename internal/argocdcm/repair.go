@@ -13,8 +13,10 @@ import (
 
 var (
 	// keyLine splits a line into its indentation, a key, and the colon with what follows.
-	keyLine   = regexp.MustCompile(`^( *)(\S+?)( *:(?:\s(?s:.*))?)$`)
-	errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	keyLine = regexp.MustCompile(`^( *)(\S+?)( *:(?:\s(?s:.*))?)$`)
+	// needsQuotes is a pattern that YAML takes for an alias, a mapping or a sequence.
+	needsQuotes = regexp.MustCompile(`^(\*|\{[^"']*\}|\[[^"']*\])`)
+	errorLine   = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
 // block is the lines of one override.
@@ -41,7 +43,7 @@ func (s *Settings) repairBlock(b block) string {
 	key := Customizations
 	if parts := keyLine.FindStringSubmatch(b.lines[0]); parts != nil {
 		key = strings.Trim(parts[2], `"'`)
-		if first := parts[2][:1]; strings.Contains("*{[", first) {
+		if first := parts[2][:1]; needsQuotes.MatchString(parts[2]) {
 			s.fatal(s.nestedMention(key, b.line), finding.UnquotedKey, fmt.Sprintf("YAML gives a leading %q a meaning of its own", first), fmt.Sprintf("put the key in quotes: %q", key))
 			b.lines[0] = parts[1] + strconv.Quote(key) + parts[3]
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"argocd-health/internal/finding"
 	"argocd-health/internal/manifest"
 )
 
@@ -85,6 +86,22 @@ func TestFindingsAreFatalWhenTheParserFails(t *testing.T) {
 				assert.Equal(t, want, settings.Overrides)
 			}
 		})
+	}
+}
+
+func TestOnlyPatternsAreSaidToNeedQuotes(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]finding.Rule{
+		"  *: {health.lua: x}":       finding.UnquotedKey,
+		"{a,b}/B: {health.lua: x}":   finding.UnquotedKey,
+		"[ab]/B: {health.lua: x}":    finding.UnquotedKey,
+		`{"{a,b}/B": {health.lua: x`: finding.InvalidValue,
+		`{a/B: {health.lua: x`:       finding.InvalidValue,
+	} {
+		settings, err := (&ConfigMap{Data: map[string]string{Customizations: text}}).Parse(t.Context())
+		require.NoError(t, err)
+		require.Len(t, settings.Findings, 1, text)
+		assert.Equal(t, want, settings.Findings[0].Rule, text)
 	}
 }
 

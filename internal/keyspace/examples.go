@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// maxExamples bounds the examples of a key, except that each form gets one.
+	// maxExamples bounds the examples of a key.
 	maxExamples = 512
+	// maxSampledForms is how many forms get examples. The matcher's time for each example grows with the key's forms.
+	maxSampledForms = 64
 	// maxTries bounds the search for the examples of one pattern.
 	maxTries = 2048
 )
@@ -36,18 +38,12 @@ var (
 	}
 )
 
-// findExamples also drops the forms that have none.
 func (k *Key) findExamples() {
-	k.Exhaustive = true
-	all, limit := k.forms, max(1, maxExamples/max(1, len(k.forms)))
-	k.forms = nil
-	for _, f := range all {
-		examples, exhaustive := f.examples(limit)
-		k.Exhaustive = k.Exhaustive && exhaustive
-		if len(examples) > 0 {
-			k.forms = append(k.forms, f)
-		}
-		k.Examples = append(k.Examples, examples...)
+	stride := (len(k.forms)-1)/maxSampledForms + 1
+	k.Exhaustive = stride == 1
+	for i := 0; i < len(k.forms); i += stride {
+		examples, exhaustive := k.forms[i].examples(max(1, maxExamples/len(k.forms)))
+		k.Examples, k.Exhaustive = append(k.Examples, examples...), k.Exhaustive && exhaustive
 	}
 }
 
@@ -57,6 +53,9 @@ func (f form) examples(limit int) (examples []schema.GroupKind, exhaustive bool)
 		groups, allGroups = groupGrammar.examples(f.group, limit)
 	}
 	names, allKinds := kindGrammar.examples(f.kind, limit)
+	if len(groups) == 0 && allGroups || len(names) == 0 && allKinds {
+		return nil, true
+	}
 	for _, group := range groups {
 		for _, kind := range names {
 			if len(examples) == limit {
@@ -70,6 +69,9 @@ func (f form) examples(limit int) (examples []schema.GroupKind, exhaustive bool)
 
 // examples tries each filler for each star, and each member of each set.
 func (g grammar) examples(p pattern, limit int) (examples []string, exhaustive bool) {
+	if len(p)-p.stars() > g.maxLength {
+		return nil, true
+	}
 	tries := 0
 	var extend func(text string, rest pattern) bool
 	extend = func(text string, rest pattern) bool {

@@ -10,6 +10,7 @@ const (
 	maxPairsOfForms = 256
 	maxCommonForms  = 64
 	maxAlignments   = 16
+	maxStars        = 24
 )
 
 // Intersect returns a key that matches what both a and b do, or nil if there is no such kind.
@@ -38,6 +39,9 @@ func Intersect(a, b *Key) *Key {
 }
 
 func (f form) intersect(g form) []form {
+	if max(f.group.stars()+g.group.stars(), f.kind.stars()+g.kind.stars()) > maxStars {
+		return nil
+	}
 	var forms []form
 	names := intersect(f.kind, g.kind)
 	for _, group := range intersect(f.group, g.group) {

@@ -78,5 +78,6 @@ func TestKeysWithManyBracesAreBounded(t *testing.T) {
 	assert.NotEmpty(t, atLimit.Examples)
 	assert.NotNil(t, Intersect(atLimit, Parse(strings.Repeat("{*b,*a}", 10)+"/K*")))
 	assert.True(t, Parse(strings.Repeat("{*a,*b}", 40)+"/*").TooManyForms)
+	assert.Nil(t, Intersect(Parse(strings.Repeat("*a", 400)), Parse(strings.Repeat("*b", 400))))
 	assert.Nil(t, Parse("{a"))
 }

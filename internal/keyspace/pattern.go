@@ -45,6 +45,16 @@ func (p pattern) String() string {
 	return text.String()
 }
 
+func (p pattern) stars() int {
+	count := 0
+	for _, t := range p {
+		if t.star {
+			count++
+		}
+	}
+	return count
+}
+
 func join(p, rest pattern) pattern {
 	if len(p) > 0 && len(rest) > 0 && p[len(p)-1].star && rest[0].star {
 		rest = rest[1:]

@@ -85,7 +85,7 @@ func readings(key string) []reading {
 }
 
 func fitKind(r reading, gk schema.GroupKind) (fit, bool) {
-	if r.kind == gk.Kind || !keyspace.IsExact(r.kind) && keyspace.Matches(r.kind, schema.GroupKind{Kind: gk.Kind}) {
+	if r.kind == gk.Kind || r.kind == "*" || !keyspace.IsExact(r.kind) && keyspace.Matches(r.kind, schema.GroupKind{Kind: gk.Kind}) {
 		return fit{meant: r.kind}, true
 	}
 	near := fit{meant: gk.Kind, slip: fmt.Sprintf("the kind is %q, not %q", gk.Kind, r.kind)}
