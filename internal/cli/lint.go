@@ -72,7 +72,7 @@ hardly as meant. Each script is run on a resource with no status.`,
 func printFindings(s *streams, items []lintItem) {
 	colors := map[finding.Severity]terminal.Color{finding.Error: terminal.Red, finding.Warning: terminal.Yellow}
 	for _, item := range items {
-		fmt.Fprintf(s.out, "%s: %s: ", terminal.Safe(item.Place.String()), s.palette.Paint(colors[item.Severity], string(item.Severity)))
+		fmt.Fprintf(s.out, "%s: %s: ", terminal.Safe(fmt.Sprint(item.Place)), s.palette.Paint(colors[item.Severity], string(item.Severity)))
 		terminal.Linef(s.out, "%q: %s [%s]", item.Key, item.Problem, item.Rule)
 		terminal.Linef(s.out, "    remedy: %s", item.Remedy)
 	}

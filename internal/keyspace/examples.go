@@ -1,8 +1,6 @@
 package keyspace
 
 import (
-	"regexp"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
@@ -15,28 +13,35 @@ const (
 	maxTries = 2048
 )
 
-// grammar is what a group or a kind looks like.
+// grammar is what a group or a kind looks like. Both end in a letter or a digit.
 type grammar struct {
-	prefix, whole *regexp.Regexp
-	maxLength     int
+	// allows reports whether next may come after last, which is 0 at the start.
+	allows    func(last, next byte) bool
+	maxLength int
 	// fillers stand in for a star. They have no letter in common, so that no literal in another key is in all of them.
 	fillers []string
 }
 
 var (
 	groupGrammar = grammar{
-		prefix:    regexp.MustCompile(`^([a-z0-9]+(\.|-+))*[a-z0-9]*$`),
-		whole:     regexp.MustCompile(`[a-z0-9]$`),
+		allows: func(last, next byte) bool {
+			if isMark(next) {
+				return last != 0 && !isMark(last) || last == '-' && next == '-'
+			}
+			return !isUpper(next)
+		},
 		maxLength: 253,
 		fillers:   []string{"example", "z", ""},
 	}
 	kindGrammar = grammar{
-		prefix:    regexp.MustCompile(`^([A-Z][A-Za-z0-9-]*)?$`),
-		whole:     regexp.MustCompile(`[A-Za-z0-9]$`),
+		allows:    func(last, next byte) bool { return isUpper(next) || last != 0 && next != '.' },
 		maxLength: 63,
 		fillers:   []string{"Example", "Z", ""},
 	}
 )
+
+func isMark(char byte) bool  { return char == '.' || char == '-' }
+func isUpper(char byte) bool { return 'A' <= char && char <= 'Z' }
 
 func (k *Key) findExamples() {
 	stride := (len(k.forms)-1)/maxSampledForms + 1
@@ -78,11 +83,12 @@ func (g grammar) examples(p pattern, limit int) (examples []string, exhaustive b
 		if tries++; tries > maxTries || len(examples) > limit {
 			return false
 		}
-		if len(text) > g.maxLength || !g.prefix.MatchString(text) {
-			return true
+		var last byte
+		if text != "" {
+			last = text[len(text)-1]
 		}
 		if len(rest) == 0 {
-			if g.whole.MatchString(text) {
+			if last != 0 && !isMark(last) && len(text) <= g.maxLength {
 				examples = append(examples, text)
 			}
 			return true
@@ -92,7 +98,7 @@ func (g grammar) examples(p pattern, limit int) (examples []string, exhaustive b
 			choices = rest[0].chars.members()
 		}
 		for _, choice := range choices {
-			if !extend(text+choice, rest[1:]) {
+			if (choice == "" || g.allows(last, choice[0])) && !extend(text+choice, rest[1:]) {
 				return false
 			}
 		}

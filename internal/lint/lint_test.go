@@ -15,7 +15,6 @@ import (
 	"argocd-health/internal/keyspace"
 	"argocd-health/internal/kinds"
 	"argocd-health/internal/manifest"
-	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/resource_customizations"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
@@ -153,7 +152,7 @@ func TestFailureWithoutStatusIsRealForBuiltinScripts(t *testing.T) {
 		script, err := fs.ReadFile(resource_customizations.Embedded, path)
 		require.NoError(t, err)
 		dir := strings.TrimSuffix(path, "/health.lua")
-		r := rule{Override: healthmatch.Override{Script: string(script), UseOpenLibs: true}, key: keyspace.Parse(kinds.BuiltinKey(dir))}
+		r := rule{Script: string(script), UseOpenLibs: true, key: keyspace.Parse(kinds.BuiltinKey(dir))}
 		if _, failure := failureWithoutStatus(r); failure != "" {
 			assert.True(t, failsOnAFixture(t, dir, r.Script), "%s: %s", dir, failure)
 		}

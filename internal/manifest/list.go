@@ -79,7 +79,7 @@ func cutYAMLItems(text string) (envelope string, items []string) {
 				items = append(items, body[start:end])
 			}
 			start = end
-		} else if !strings.Contains(" #\n", line[:1]) {
+		} else if line[0] != ' ' && line[0] != '#' && line[0] != '\n' {
 			break
 		}
 		end += len(line)

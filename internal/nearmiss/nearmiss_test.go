@@ -24,7 +24,7 @@ func TestOfKnown(t *testing.T) {
 		"networking/Ingress":          "networking.k8s.io/Ingress",
 		"certmanager.io/Certificate":  "cert-manager.io/Certificate",
 		"cert-manger.io/*":            "cert-manager.io/*",
-		"argoproj.io/Applicaton":      "argoproj.io/Application",
+		"argoproj.io/Applicatiom":     "argoproj.io/Application",
 		"*/Deploymnet":                "*/Deployment",
 		"*.upbond.io/*":               "*.upbound.io/*",
 		"s3.aws.upbond.io/Bucket":     "s3.aws.upbound.io/Bucket",

@@ -25,7 +25,7 @@ func TestReportedCases(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			t.Parallel()
-			dir := filepath.Join("testdata/overrides", tt.name)
+			dir := filepath.Join(reportedCases, tt.name)
 			settings := filepath.Join(dir, "argocd-cm.yaml")
 			// Stock is often right by luck.
 			objects := strings.Repeat(readFile(t, filepath.Join(dir, "object.yaml"))+"---\n", 20)

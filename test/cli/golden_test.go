@@ -21,7 +21,7 @@ func TestGolden(t *testing.T) {
 		example = " --argocd-cm-path " + exampleSettings
 		values  = " --argocd-cm-path testdata/check/values.yaml"
 	)
-	reported := func(name string) string { return " --argocd-cm-path testdata/overrides/" + name + "/argocd-cm.yaml" }
+	reported := func(name string) string { return " --argocd-cm-path " + reportedCases + "/" + name + "/argocd-cm.yaml" }
 	for _, tt := range []struct {
 		name, args, stdin string
 		exit              int
@@ -43,7 +43,7 @@ func TestGolden(t *testing.T) {
 		{name: "explain-no-check", args: "explain example.org/Gadget" + reported("wildcard-without-script")},
 		{name: "explain-no-script", args: "explain shop.example.com/Gadget" + reported("wildcard-without-script")},
 		{name: "explain-near-miss", args: "explain apps/Deployment" + reported("misspelt-group")},
-		{name: "explain-handover", args: "explain testdata/overrides/nil-reaches-go-check/object.yaml" + reported("nil-reaches-go-check")},
+		{name: "explain-handover", args: "explain " + reportedCases + "/nil-reaches-go-check/object.yaml" + reported("nil-reaches-go-check")},
 		{
 			name: "explain-sort-order", args: "explain a.io/Ab --argocd-cm-path -",
 			stdin: `configs: {cm: {resource.customizations: '{"*/A*": {health.lua: a}, "*/*b": {health.lua: b}}'}}`,

@@ -18,6 +18,7 @@ const envBinary = "E2E_ARGOCD_HEALTH"
 const (
 	exampleSettings  = "../../examples/argocd-cm.yaml"
 	exampleResources = "../../examples/resources"
+	reportedCases    = "../e2e/testdata/overrides"
 )
 
 type outcome struct {

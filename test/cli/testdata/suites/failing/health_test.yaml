@@ -1,4 +1,4 @@
 tests:
-  - inputPath: ../../overrides/misspelt-group/object.yaml
+  - inputPath: ../../../../e2e/testdata/overrides/misspelt-group/object.yaml
     healthStatus: {status: Healthy, message: override applied}
   - inputPath: nowhere.yaml
