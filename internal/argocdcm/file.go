@@ -1,6 +1,7 @@
 package argocdcm
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
+	kubeyaml "sigs.k8s.io/yaml"
 
 	"argocd-health/internal/manifest"
 	"github.com/argoproj/argo-cd/v3/common"
@@ -97,8 +98,10 @@ func (c candidate) configMap() (*ConfigMap, error) {
 	if isValues {
 		rest = map[string]any{"metadata": map[string]any{"annotations": settings["annotations"]}}
 	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(rest, &cm.ConfigMap); err != nil {
-		return nil, fmt.Errorf("%s: it is not a valid ConfigMap: %w", c.doc, err)
+	// This takes a label or an annotation that lacks its quotes, as `argocd admin` and the chart do.
+	encoded, _ := json.Marshal(rest) // Decoded values always encode.
+	if err := kubeyaml.Unmarshal(encoded, &cm.ConfigMap); err != nil {
+		return nil, fmt.Errorf("%s: it is not a valid ConfigMap: %s", c.doc, cause(err))
 	}
 
 	cm.Data = make(map[string]string, len(settings))

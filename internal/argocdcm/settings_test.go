@@ -18,11 +18,11 @@ func TestSettingsAreFoundInEachSortOfFile(t *testing.T) {
 	const configMap = "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}, data: " + data + "}"
 	for text, line := range map[string]int{
 		configMap: 1,
-		strings.ReplaceAll(configMap, "argocd-cm", "prod-argocd-cm"):                              1,
-		"{kind: ConfigMap, metadata: {name: argocd-rbac-cm}, data: {a: b}}\n---\n\n" + configMap:  4,
-		"kind: List\nitems:\n- {kind: Secret}\n- " + configMap:                                    4,
-		"configs:\n  cm: " + strings.Replace(data, "{", "{create: true, url: '', gone: null,", 1): 2,
-		"argo-cd:\n  configs:\n    cm: " + data:                                                   3,
+		strings.ReplaceAll(configMap, "argocd-cm", "prod-argocd-cm"):                                                      1,
+		"{kind: ConfigMap, metadata: {name: argocd-rbac-cm}, data: {a: b}}\n---\n\n" + configMap:                          4,
+		"kind: List\nitems:\n- {kind: Secret}\n- " + configMap:                                                            4,
+		"configs:\n  cm: " + strings.Replace(data, "{", "{create: true, annotations: {a: true}, url: '', gone: null,", 1): 2,
+		"argo-cd:\n  configs:\n    cm: " + data:                                                                           3,
 	} {
 		cm, err := FromFile(manifest.File{Name: "f", Text: text})
 		require.NoError(t, err, text)
