@@ -76,8 +76,8 @@ func (c *counter) visit(v reflect.Value) {
 	case reflect.Pointer:
 		c.follow(v)
 	case reflect.Struct:
-		for i := range v.NumField() {
-			c.visit(v.Field(i))
+		for _, field := range v.Fields() {
+			c.visit(field)
 		}
 	case reflect.Slice:
 		c.bytes += v.Cap() * int(v.Type().Elem().Size())

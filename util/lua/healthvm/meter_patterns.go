@@ -63,11 +63,12 @@ func meterSearch(l *lua.LState, original lua.LGFunction, reached func(text strin
 	meterOf(l).checkPattern(l, text, pattern)
 	results := original(l)
 	distance := len(text)
-	if results > 0 && l.Get(-1) != lua.LNil {
+	switch {
+	case results > 0 && l.Get(-1) != lua.LNil:
 		distance = max(reached(text, results), 0)
-	} else if strings.HasPrefix(pattern, "^") {
+	case strings.HasPrefix(pattern, "^"):
 		distance = 0
-	} else if leadingWildcard.MatchString(pattern) {
+	case leadingWildcard.MatchString(pattern):
 		// The usual kind of backtracking: from each position it went on to the end.
 		distance = product(distance, distance/(3*patternSteps)+1)
 	}
@@ -186,7 +187,7 @@ func literalPrefix(pattern string) string {
 	switch {
 	case end < 0:
 		return pattern
-	case end > 0 && strings.Contains("*?-", pattern[end:end+1]):
+	case end > 0 && strings.ContainsAny(pattern[end:end+1], "*?-"):
 		return pattern[:end-1]
 	}
 	return pattern[:end]

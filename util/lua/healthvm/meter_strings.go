@@ -45,7 +45,7 @@ func meterFormat(l *lua.LState, original lua.LGFunction) int {
 	for _, rest, found := strings.Cut(format, "%"); found; _, rest, found = strings.Cut(rest, "%") {
 		verbs++
 		number := 0
-		for rest != "" && strings.Contains("0123456789+-#. []", rest[:1]) {
+		for rest != "" && strings.ContainsAny(rest[:1], "0123456789+-#. []") {
 			if digit := int(rest[0] - '0'); digit <= 9 {
 				number = min(10*number+digit, maxFormatWidth)
 			} else {
@@ -58,7 +58,7 @@ func meterFormat(l *lua.LState, original lua.LGFunction) int {
 			rest = rest[1:]
 		}
 		padding += number
-		if rest != "" && strings.Contains("qxX", rest[:1]) {
+		if rest != "" && strings.ContainsAny(rest[:1], "qxX") {
 			growth = max(growth, 4)
 		}
 	}
