@@ -89,8 +89,5 @@ func TestDeletionWaitsForHook(t *testing.T) {
 	}))
 
 	openGate(t, app)
-	require.NoError(t, fixture.Await(t.Context(), "the Application to go", func() (bool, error) {
-		_, err := app.Get(t.Context())
-		return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
-	}))
+	require.NoError(t, app.AwaitGone(t.Context()))
 }

@@ -1,0 +1,123 @@
+package e2e
+
+import (
+	"testing"
+
+	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"argocd-health/test/e2e/fixture"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
+)
+
+const (
+	// fuseFailure is how the failure of blownFuses reads.
+	fuseFailure = `wildcard override "*/Fuse": <string>:1: boom`
+
+	earlyWave = `argocd.argoproj.io/sync-wave: "-1"`
+	lateWave  = `argocd.argoproj.io/sync-wave: "1"`
+)
+
+var (
+	blownFuses = override("*/Fuse", `error("boom")`)
+	soundFuses = always("*/Fuse", "Healthy")
+
+	// inBackground is for syncs that delete: the local cluster has no garbage collector to end a foreground deletion.
+	inBackground = appv1.SyncOptions{"PrunePropagationPolicy=background"}
+)
+
+func fuse(name, annotations string) string {
+	return manifest("example.com/v1", "Fuse", name, annotations)
+}
+
+func configMap(name, annotations string) string {
+	return manifest("v1", "ConfigMap", name, annotations)
+}
+
+func hookOf[Phase ~string](phase Phase) string {
+	return "argocd.argoproj.io/hook: " + string(phase)
+}
+
+// automated leaves the first sync to the controller too.
+func automated(retries int64) func(*appv1.Application) {
+	return func(a *appv1.Application) {
+		a.Operation = nil
+		a.Spec.SyncPolicy = &appv1.SyncPolicy{
+			Automated:   &appv1.SyncPolicyAutomated{Prune: new(true), SelfHeal: new(true)},
+			SyncOptions: inBackground,
+			Retry:       &appv1.RetryStrategy{Limit: retries, Backoff: &appv1.Backoff{Duration: "1s"}},
+		}
+	}
+}
+
+func cascading(a *appv1.Application) {
+	a.Finalizers = append(a.Finalizers, appv1.BackgroundPropagationPolicyFinalizer)
+}
+
+// deployEdited is deploy for an Application that is not the usual one.
+func deployEdited(t *testing.T, overrides, manifests string, edits ...func(*appv1.Application)) *fixture.App {
+	t.Helper()
+	require.NoError(t, argo.SetOverrides(t.Context(), overrides))
+	app, err := argo.CreateApp(t.Context(), manifests, edits...)
+	require.NoError(t, err)
+	deleteAfterwards(t, app)
+	return app
+}
+
+func requireSync(t *testing.T, app *fixture.App, sync appv1.SyncOperation, want synccommon.OperationPhase) (message string) {
+	t.Helper()
+	state, err := app.Sync(t.Context(), sync)
+	require.NoError(t, err)
+	require.Equal(t, want, state.Phase, state.Message)
+	return state.Message
+}
+
+func awaitCondition(t *testing.T, app *fixture.App, conditionType appv1.ApplicationConditionType) (message string) {
+	t.Helper()
+	message, err := app.AwaitCondition(t.Context(), conditionType)
+	require.NoError(t, err)
+	return message
+}
+
+// awaitRecovery asks for no refresh.
+func awaitRecovery(t *testing.T, app *fixture.App) *appv1.Application {
+	t.Helper()
+	application, err := app.Await(t.Context(), "the Application to recover", func(a *appv1.Application) bool {
+		return len(a.Status.Conditions) == 0 && a.Status.Sync.Status == appv1.SyncStatusCodeSynced && a.Status.Health.Status == "Healthy"
+	})
+	require.NoError(t, err)
+	return application
+}
+
+func exists(t *testing.T, app *fixture.App, apiVersion, kind, name string) bool {
+	t.Helper()
+	resource := &unstructured.Unstructured{}
+	resource.SetAPIVersion(apiVersion)
+	resource.SetKind(kind)
+	err := argo.Kube.Get(t.Context(), client.ObjectKey{Namespace: app.Name, Name: name}, resource)
+	require.NoError(t, client.IgnoreNotFound(err))
+	return err == nil
+}
+
+func hasConfigMap(t *testing.T, app *fixture.App, name string) bool {
+	t.Helper()
+	return exists(t, app, "v1", "ConfigMap", name)
+}
+
+func hasFuse(t *testing.T, app *fixture.App, name string) bool {
+	t.Helper()
+	return exists(t, app, "example.com/v1", "Fuse", name)
+}
+
+func awaitConfigMap(t *testing.T, app *fixture.App, name string) {
+	t.Helper()
+	require.NoError(t, fixture.Await(t.Context(), "ConfigMap "+name, func() (bool, error) { return hasConfigMap(t, app, name), nil }))
+}
+
+func deleteConfigMap(t *testing.T, app *fixture.App, name string) {
+	t.Helper()
+	require.NoError(t, argo.Kube.Delete(t.Context(), &corev1.ConfigMap{Namespace: app.Name, Name: name}))
+}
