@@ -24,13 +24,13 @@ func TestFailedCheckCostsOneVerdictUntilItIsFixed(t *testing.T) {
 	}, inApplication)
 	assert.Equal(t, inApplication, inTree)
 	assert.Contains(t, awaitCondition(t, app, appv1.ApplicationConditionComparisonError), fuseFailure)
-	before, err := app.Get(t.Context())
-	require.NoError(t, err)
 
-	require.NoError(t, argo.SetOverrides(t.Context(), soundFuses+others))
+	// The edit itself refreshes the Application.
+	require.NoError(t, argo.AwaitLog(t.Context(), []string{"Requesting app refresh", app.Name, "argocd-cm"}, func() error {
+		return argo.SetOverrides(t.Context(), soundFuses+others)
+	}))
 
-	after := awaitRecovery(t, app)
-	assert.Equal(t, before.Status.ReconciledAt, after.Status.ReconciledAt, "it did not take a periodic refresh")
+	awaitRecovery(t, app)
 	tree, err := app.Tree()
 	require.NoError(t, err)
 	require.Len(t, tree.Nodes, 2)
