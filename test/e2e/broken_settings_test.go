@@ -116,3 +116,22 @@ func TestDeleteHooksOutlastBrokenSettings(t *testing.T) {
 	fix()
 	require.NoError(t, app.AwaitGone(t.Context()))
 }
+
+func TestChangeMadeWhileSettingsAreBrokenIsSyncedAfterwards(t *testing.T) {
+	scenario(t)
+	app := deployEdited(t, soundFuses, configMap("old", ""), automated(0), func(a *appv1.Application) { a.Spec.SyncPolicy.Automated.SelfHeal = nil })
+	require.NoError(t, app.AwaitSynced(t.Context()))
+	fix := breakSettings(t, misspeltType)
+
+	require.NoError(t, app.SetManifests(t.Context(), configMap("new", "")))
+	first, err := app.Refresh(t.Context())
+	require.NoError(t, err)
+	second, err := app.Refresh(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, first.Status, second.Status)
+	assert.False(t, hasConfigMap(t, app, "new"))
+
+	fix()
+	awaitConfigMap(t, app, "new")
+	awaitRecovery(t, app)
+}
