@@ -28,9 +28,9 @@ type quietLog struct {
 }
 
 type logTopic struct {
-	application string
-	// check includes the script, so the failure of an edited one is news.
-	check healthmatch.Check
+	Application string
+	// Check includes the script, so the failure of an edited one is news.
+	Check healthmatch.Check
 }
 
 func newQuietLog() *quietLog {
@@ -39,7 +39,7 @@ func newQuietLog() *quietLog {
 
 func (l *quietLog) write(logCtx *log.Entry, check healthmatch.Check, failure healthreport.Failure) {
 	application := fmt.Sprintf("%v/%v", logCtx.Data["app-namespace"], logCtx.Data["application"])
-	switch position := l.admit(logTopic{application: application, check: check}, failure.Resource); {
+	switch position := l.admit(logTopic{Application: application, Check: check}, failure.Resource); {
 	case position > maxResourcesLogged:
 		logCtx.WithField("check", failure.Check).Warnf("Health check failed for more than %d resources, the rest are logged at debug level", maxResourcesLogged)
 	case position > 0:
