@@ -17,8 +17,7 @@ const (
 	// fuseFailure is how the failure of blownFuses reads.
 	fuseFailure = `wildcard override "*/Fuse": <string>:1: boom`
 
-	earlyWave = `argocd.argoproj.io/sync-wave: "-1"`
-	lateWave  = `argocd.argoproj.io/sync-wave: "1"`
+	lateWave = `argocd.argoproj.io/sync-wave: "1"`
 )
 
 var (

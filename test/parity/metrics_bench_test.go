@@ -12,20 +12,23 @@ import (
 	"argocd-health/util/lua/healthcheck"
 )
 
-// BenchmarkMetrics judges a resource as the controller does, beside the bare check. The check of a kind that has none
-// costs next to nothing, so that case shows what the metrics add more precisely than the others can.
+// BenchmarkMetrics judges a resource as the controller does, beside the bare check. It compares fastest turns, since
+// the difference is smaller than one pause.
 func BenchmarkMetrics(b *testing.B) {
-	ready := map[string]any{"conditions": []any{map[string]any{"type": "Ready", "status": "True", "message": "Certificate is up to date and has not expired"}}}
-	certificate := object("cert-manager.io", "Certificate")
-	certificate.Object["status"] = ready
+	certificate := parseObject(b, `
+apiVersion: cert-manager.io/v1
+kind: Certificate
+status:
+  conditions: [{type: Ready, status: "True", message: Certificate is up to date}]`)
 
 	for _, tt := range []struct {
 		name string
 		obj  *unstructured.Unstructured
 		want health.HealthStatusCode
 	}{
-		{"check=script", certificate, health.HealthStatusHealthy},
-		{"check=go", object("batch", "Job"), health.HealthStatusProgressing},
+		{"check=crossplane", managedResource(b, 3<<10).obj, health.HealthStatusHealthy},
+		{"check=short-script", certificate, health.HealthStatusHealthy},
+		{"check=go-on-empty-job", object("batch", "Job"), health.HealthStatusProgressing},
 		{"check=none", object("", "ConfigMap"), ""},
 	} {
 		b.Run(tt.name, func(b *testing.B) {
@@ -37,15 +40,17 @@ func BenchmarkMetrics(b *testing.B) {
 			}
 			without := newTimer(func() { _, _ = health.GetResourceHealth(tt.obj, bare) })
 			with := newTimer(func() { _, _ = health.GetResourceHealth(tt.obj, observed) })
+			// Turns of unequal length would meet the garbage collector unequally often.
+			with.callsPerTurn = without.callsPerTurn
 			for b.Loop() {
 				without.turn()
 				with.turn()
 			}
-			added := with.nanoseconds() - without.nanoseconds()
+			added := with.fastestNanoseconds() - without.fastestNanoseconds()
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(without.nanoseconds(), "bare-ns")
+			b.ReportMetric(without.fastestNanoseconds(), "bare-ns")
 			b.ReportMetric(added, "added-ns")
-			b.ReportMetric(100*added/without.nanoseconds(), "%added")
+			b.ReportMetric(100*added/without.fastestNanoseconds(), "%added")
 			b.ReportMetric(testing.AllocsPerRun(100, with.work)-testing.AllocsPerRun(100, without.work), "added-allocs")
 		})
 	}
