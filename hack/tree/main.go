@@ -1,41 +1,56 @@
 // Command tree keeps build/argo-cd, a git repository of Argo CD with one commit for each topic, in step with the
-// patches and packages of this repository. Run it from the repository's root; docs/patches.md describes its use.
+// patches and packages of this repository. Run it from the repository's root; docs/patches.md and docs/upstream.md
+// describe its use.
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os"
 )
 
-var commands = map[string]func(workspace) error{
-	"assemble": workspace.update,
-	"export":   workspace.export,
-	"ldflags": func(w workspace) error {
-		fmt.Println(w.ldflags())
-		return *w.git.err
-	},
-}
-
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("tree: ")
-	if len(os.Args) != 2 || commands[os.Args[1]] == nil {
-		log.Fatal("usage: tree assemble | export | ldflags")
+	root, err := os.Getwd()
+	if err == nil {
+		err = run(root, os.Args[1:]...)
 	}
-	if err := run(commands[os.Args[1]]); err != nil {
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(command func(workspace) error) error {
-	root, err := os.Getwd()
-	if err != nil {
-		return err
+func run(root string, args ...string) error {
+	command := parseCommand(args)
+	if command == nil {
+		return errors.New("usage: tree assemble | export | ldflags | series DIR | rebase VERSION | rebase-abort")
 	}
-	pinned, err := pinnedUpstream()
+	pinned, err := pinnedUpstream(root)
 	if err != nil {
 		return err
 	}
 	return inWorkspace(root, pinned, command)
+}
+
+func parseCommand(args []string) func(workspace) error {
+	switch len(args) {
+	case 1:
+		return map[string]func(workspace) error{
+			"assemble":     workspace.update,
+			"export":       workspace.export,
+			"rebase-abort": workspace.abortRebase,
+			"ldflags": func(w workspace) error {
+				fmt.Println(w.ldflags())
+				return *w.git.err
+			},
+		}[args[0]]
+	case 2:
+		return map[string]func(workspace) error{
+			"series": func(w workspace) error { return w.series(args[1]) },
+			"rebase": func(w workspace) error { return w.rebase(args[1]) },
+		}[args[0]]
+	}
+	return nil
 }

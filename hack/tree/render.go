@@ -44,7 +44,7 @@ func (w workspace) render(head string) (map[string]string, error) {
 		if len(patched) > 0 {
 			text += "\n" + w.git.raw(append([]string{"diff-tree", "-p", "-M", "--binary", "--full-index", commits[i-1], commit, "--"}, patched...)...)
 		}
-		files[fmt.Sprintf("patches/%04d-%s.patch", i, w.git.run("show", "--no-patch", "--format=%f", commit))] = text
+		files["patches/"+w.topicName(i, commit)+".patch"] = text
 	}
 
 	imports := importsFromUpstream(slices.Collect(maps.Keys(owners)))
@@ -66,4 +66,9 @@ func (w workspace) isOurs(base string, c change) bool {
 
 func (w workspace) subject(commit string) string {
 	return w.git.run("show", "--no-patch", "--format=%s", commit)
+}
+
+// topicName is the name of a topic's files, without an extension.
+func (w workspace) topicName(number int, commit string) string {
+	return fmt.Sprintf("%04d-%s", number, w.git.run("show", "--no-patch", "--format=%f", commit))
 }

@@ -61,7 +61,7 @@ func newCheckout(t *testing.T) checkout {
 	files{"go.mod": "engine\n"}.writeTo(t, modules[engineModule])
 	root := filepath.Join(t.TempDir(), "a checkout")
 	c := checkout{t: t, root: root, tree: filepath.Join(root, treeDir), upstream: upstream{
-		version: "v1.2.3", download: func(module string) (string, error) { return modules[module], nil },
+		version: "v1.2.3", download: func(module, _ string) (string, error) { return modules[module], nil },
 	}}
 	files{
 		firstPatch: patchHeader + "fix: first\n\nWhy.\n---\nCopy: util/ours/ours.go\nCopy: util/ours/inner/inner.go\n\n" +

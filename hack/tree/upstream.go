@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -15,34 +17,39 @@ const (
 	engineModule = "github.com/argoproj/argo-cd/gitops-engine/v3"
 )
 
-// upstream is the release of Argo CD that go.mod pins.
+// upstream is a release of Argo CD.
 type upstream struct {
 	version, clientGoVersion string
 	// download returns the directory of a module.
-	download func(module string) (string, error)
+	download func(module, version string) (string, error)
 }
 
-func pinnedUpstream() (upstream, error) {
-	versions, err := goCommand("list", "-m", "-f", "{{.Version}}", argoModule, "k8s.io/client-go")
+func pinnedUpstream(root string) (upstream, error) {
+	versions, err := goCommand(root, "list", "-m", "-f", "{{.Version}}", argoModule, "k8s.io/client-go")
 	version, clientGoVersion, _ := strings.Cut(versions, "\n")
-	return upstream{version: version, clientGoVersion: clientGoVersion, download: downloadModule}, err
+	download := func(module, version string) (string, error) { return downloadModule(root, module, version) }
+	return upstream{version: version, clientGoVersion: clientGoVersion, download: download}, err
 }
 
-func downloadModule(module string) (string, error) {
-	if _, err := goCommand("mod", "download", module); err != nil {
-		return "", err
+func downloadModule(root, module, version string) (string, error) {
+	out, err := goCommand(root, "mod", "download", "-json", module+"@"+version)
+	var download struct{ Dir, Error string }
+	if json.Unmarshal([]byte(out), &download) == nil && download.Error != "" {
+		return "", errors.New(download.Error)
 	}
-	return goCommand("list", "-m", "-f", "{{.Dir}}", module)
+	return download.Dir, err
 }
 
-func goCommand(args ...string) (string, error) {
+// goCommand lets Go choose the toolchain, because another release of Argo CD may need a later one than ours.
+func goCommand(dir string, args ...string) (string, error) {
 	cmd := exec.CommandContext(context.Background(), "go", args...)
-	cmd.Stderr = os.Stderr
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	cmd.Env = append(os.Environ(), "GOTOOLCHAIN=auto")
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("go %s: %w", strings.Join(args, " "), err)
+		err = fmt.Errorf("go %s: %w", strings.Join(args, " "), err)
 	}
-	return strings.TrimSpace(string(out)), nil
+	return strings.TrimSpace(string(out)), err
 }
 
 // importUpstream returns the commit of the pristine release, which is tagged with its version.
@@ -52,12 +59,12 @@ func (w workspace) importUpstream() (string, error) {
 		return base, nil
 	}
 	log.Printf("downloading Argo CD %s and importing it into %s", version, treeDir)
-	argoDir, err := w.upstream.download(argoModule)
+	argoDir, err := w.upstream.download(argoModule, version)
 	if err != nil {
 		return "", err
 	}
 	// Argo CD's go.mod expects gitops-engine in a subdirectory, but it is published as a module of its own.
-	engineDir, err := w.upstream.download(engineModule)
+	engineDir, err := w.upstream.download(engineModule, version)
 	if err != nil {
 		return "", err
 	}

@@ -61,7 +61,7 @@ func (w workspace) update() error {
 		return err
 	}
 	synced, current := w.git.resolve(syncedRef), w.git.resolve("HEAD")
-	edited := synced != "" && (current != synced && current != head || w.git.run("status", "--porcelain", "--untracked-files=all") != "")
+	edited := synced != "" && (current != synced && current != head || w.hasUncommittedEdits())
 	switch {
 	case edited && head == synced:
 		log.Printf("keeping the unexported edits in %s; `make patches` exports them", treeDir)
@@ -75,8 +75,35 @@ func (w workspace) update() error {
 	return *w.git.err
 }
 
+// updateExported is update for commands that would leave an unexported edit out.
+func (w workspace) updateExported() error {
+	if err := w.update(); err != nil {
+		return err
+	}
+	if w.git.resolve("HEAD") != w.git.resolve(syncedRef) || w.hasUncommittedEdits() {
+		return fmt.Errorf("%s has unexported edits: run `make patches` first", treeDir)
+	}
+	return *w.git.err
+}
+
+func (w workspace) hasUncommittedEdits() bool {
+	return w.git.run("status", "--porcelain", "--untracked-files=all") != ""
+}
+
+// base returns the commit of pristine Argo CD that lies under a commit.
+func (w workspace) base(commit string) string {
+	return w.git.run("rev-list", "--max-parents=0", commit)
+}
+
+func (w workspace) versionUnder(commit string) string {
+	return w.git.run("describe", "--tags", w.base(commit))
+}
+
 // checkSettled refuses a tree that may hold only some of the topics, or conflict markers.
 func (w workspace) checkSettled() error {
+	if target := w.rebaseTarget(); target != "" {
+		return fmt.Errorf("the move to Argo CD %s is unfinished: go on with `make rebase ARGOCD=%[1]s`, or give up with `make rebase-abort`", target)
+	}
 	underWay := func(file string) bool { return exists(w.gitFile(file)) }
 	if slices.ContainsFunc([]string{"rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}, underWay) || w.git.run("ls-files", "--unmerged") != "" {
 		return fmt.Errorf("finish or abort the rebase or merge in %s first; `git -C %[1]s status` says how", treeDir)

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"go/version"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+)
+
+// followers repeat the versions in go.mod, because the tools that read them cannot look there.
+var followers = []string{
+	"Dockerfile",
+	"deploy/helm/values.yaml",
+	"deploy/kustomize/component/kustomization.yaml",
+	"deploy/kustomize/kustomization.yaml",
+}
+
+// pinFiles returns go.mod, go.sum and the followers as they are for another release.
+//
+// go get never lowers a dependency, so moving there and back would not end where it began. Instead the requirements are
+// worked out anew from the release's own, and from what we have asked for beyond those of the pinned release.
+func (w workspace) pinFiles(to upstream) (map[string]string, error) {
+	ours, errOurs := readModFile(filepath.Join(w.root, "go.mod"))
+	pinned, errPinned := w.upstream.modFile()
+	target, errTarget := to.modFile()
+	if err := cmp.Or(errOurs, errPinned, errTarget); err != nil {
+		return nil, err
+	}
+	own, err := w.ownRequirements(ours, pinned)
+	if err != nil {
+		return nil, err
+	}
+	oldBuilder := builderImage(ours)
+	followReplacements(ours, pinned, target)
+	moved, err := w.tidy(ours, target, own)
+	if err != nil {
+		return nil, err
+	}
+
+	mod, errMod := moved.Format()
+	sum, errSum := os.ReadFile(filepath.Join(w.scratch, "go.sum"))
+	files := map[string]string{"go.mod": string(mod), "go.sum": string(sum)}
+	versions := strings.NewReplacer(w.upstream.version, to.version, oldBuilder, builderImage(moved))
+	for _, file := range followers {
+		if content := w.read(file); content != nil {
+			files[file] = versions.Replace(*content)
+		}
+	}
+	return files, errors.Join(errMod, errSum)
+}
+
+func readModFile(name string) (*modfile.File, error) {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return modfile.Parse(name, text, nil)
+}
+
+// modFile returns the release's go.mod, with requirements on the release itself added.
+func (u upstream) modFile() (*modfile.File, error) {
+	dir, err := u.download(argoModule, u.version)
+	if err != nil {
+		return nil, err
+	}
+	file, err := readModFile(filepath.Join(dir, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	return file, errors.Join(file.AddRequire(argoModule, u.version), file.AddRequire(engineModule, u.version))
+}
+
+// requirements are versions by module path.
+type requirements map[string]string
+
+func requirementsOf(file *modfile.File) requirements {
+	versions := requirements{}
+	for _, r := range file.Require {
+		versions[r.Mod.Path] = r.Mod.Version
+	}
+	return versions
+}
+
+// ownRequirements returns the modules that we import and Argo CD does not require, and those that someone has raised.
+func (w workspace) ownRequirements(ours, pinned *modfile.File) (requirements, error) {
+	current, theirs, own := requirementsOf(ours), requirementsOf(pinned), requirements{}
+	for _, r := range ours.Require {
+		if !r.Indirect && theirs[r.Mod.Path] == "" {
+			own[r.Mod.Path] = r.Mod.Version
+		}
+	}
+	least, err := w.tidy(ours, pinned, own)
+	if err != nil {
+		return nil, err
+	}
+	for path, needed := range requirementsOf(least) {
+		if semver.Compare(current[path], needed) > 0 {
+			own[path] = current[path]
+		}
+	}
+	return own, nil
+}
+
+// tidy gives ours the release's requirements and own in place of all it has, and runs go mod tidy on a copy of it.
+func (w workspace) tidy(ours, release *modfile.File, own requirements) (*modfile.File, error) {
+	versions := requirementsOf(release)
+	for path, wanted := range own {
+		if semver.Compare(wanted, versions[path]) > 0 {
+			versions[path] = wanted
+		}
+	}
+	var required []*modfile.Require
+	for _, path := range slices.Sorted(maps.Keys(versions)) {
+		direct := slices.ContainsFunc(ours.Require, func(r *modfile.Require) bool { return r.Mod.Path == path && !r.Indirect })
+		required = append(required, &modfile.Require{Mod: module.Version{Path: path, Version: versions[path]}, Indirect: !direct})
+	}
+	ours.SetRequireSeparateIndirect(required)
+	errGo := ours.AddGoStmt(release.Go.Version)
+	if ours.Toolchain != nil && version.Compare(ours.Toolchain.Name, "go"+release.Go.Version) < 0 {
+		ours.DropToolchainStmt()
+	}
+	ours.Cleanup()
+	mod, errMod := ours.Format()
+	sum, errSum := os.ReadFile(filepath.Join(w.root, "go.sum"))
+	name := filepath.Join(w.scratch, "go.mod")
+	if err := cmp.Or(errGo, errMod, errSum, os.WriteFile(name, mod, 0o600), os.WriteFile(filepath.Join(w.scratch, "go.sum"), sum, 0o600)); err != nil {
+		return nil, err
+	}
+	if _, err := goCommand(w.root, "mod", "tidy", "-modfile="+name); err != nil {
+		return nil, err
+	}
+	return readModFile(name)
+}
+
+// followReplacements swaps the pinned release's replacements for the target's, but for those by a directory.
+func followReplacements(ours, pinned, target *modfile.File) {
+	// These calls cannot fail. An entry that stays is changed in place, so that the block keeps its layout.
+	for _, old := range pinned.Replace {
+		if !slices.ContainsFunc(target.Replace, func(r *modfile.Replace) bool { return r.Old == old.Old }) {
+			_ = ours.DropReplace(old.Old.Path, old.Old.Version)
+		}
+	}
+	for _, r := range target.Replace {
+		if !modfile.IsDirectoryPath(r.New.Path) {
+			_ = ours.AddReplace(r.Old.Path, r.Old.Version, r.New.Path, r.New.Version)
+		}
+	}
+}
+
+// builderImage names the image that has the Go toolchain of a go.mod.
+func builderImage(file *modfile.File) string {
+	if file.Toolchain != nil {
+		return "golang:" + strings.TrimPrefix(file.Toolchain.Name, "go")
+	}
+	return "golang:" + file.Go.Version
+}
