@@ -1,4 +1,5 @@
-// Package e2e tests an argocd binary with a real API server and repo-server. Run it with `make e2e`.
+// Package e2e tests an argocd binary with a real API server and repo-server. Run it with `make e2e` or
+// `make e2e-kind`.
 package e2e
 
 import (
@@ -22,6 +23,10 @@ const (
 	envArgocd = "E2E_ARGOCD"
 	// envControlPlane is the directory that holds kube-apiserver and etcd.
 	envControlPlane = "E2E_CONTROL_PLANE"
+	// envKindCluster is set by hack/e2e-kind.sh, with the next two, to run the suite on the cluster that it has made.
+	envKindCluster = "E2E_KIND_CLUSTER"
+	envKindImage   = "E2E_KIND_IMAGE"
+	envKindRedis   = "E2E_KIND_REDIS"
 )
 
 // argo is shared, argocd-cm included, so the scenarios run one at a time.
@@ -40,7 +45,7 @@ func runOnCluster(m *testing.M) error {
 	defer stop()
 	// Ctrl-C also ends the go command that reads our output, and a write must not end us before we have cleaned up.
 	signal.Ignore(syscall.SIGPIPE)
-	c, err := cluster.StartLocal(ctx, cluster.LocalOptions{Argocd: os.Getenv(envArgocd), ControlPlaneDir: os.Getenv(envControlPlane)})
+	c, err := startCluster(ctx)
 	if err != nil {
 		return err
 	}
@@ -51,6 +56,15 @@ func runOnCluster(m *testing.M) error {
 		m.Run()
 	}
 	return errors.Join(err, c.Stop())
+}
+
+func startCluster(ctx context.Context) (cluster.Cluster, error) {
+	if name := os.Getenv(envKindCluster); name != "" {
+		return cluster.InstallOnKind(ctx, cluster.KindOptions{
+			Name: name, Kubeconfig: os.Getenv("KUBECONFIG"), Image: os.Getenv(envKindImage), RedisAddr: os.Getenv(envKindRedis),
+		})
+	}
+	return cluster.StartLocal(ctx, cluster.LocalOptions{Argocd: os.Getenv(envArgocd), ControlPlaneDir: os.Getenv(envControlPlane)})
 }
 
 // scenario must come first in every test.

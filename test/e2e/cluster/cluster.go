@@ -26,6 +26,13 @@ const (
 	Controller Component = "argocd-application-controller"
 )
 
+// followsSettings is what the controller logs once it would see a change to argocd-cm.
+const followsSettings = "subscribed to settings updates"
+
+// publishScript makes the repository $1, of the manifests on standard input.
+const publishScript = `mkdir "$1" && cd "$1" && cat >manifests.yaml && git init --quiet && git add . &&
+git -c user.name=e2e -c user.email=e2e@example.invalid commit --quiet -m "Add manifests"`
+
 // Cluster is a throwaway Kubernetes cluster with Argo CD in it. It has the default AppProject, and its controller runs
 // with --persist-resource-health.
 type Cluster interface {
@@ -35,16 +42,18 @@ type Cluster interface {
 	Publish(ctx context.Context, name string, manifests []byte) (string, error)
 	// RestartController returns once the new controller follows changes to the settings.
 	RestartController(ctx context.Context) error
+	// Logs has the controller's whole log, that of earlier controllers included.
 	Logs(ctx context.Context) (map[Component]string, error)
 	// Metrics returns the controller's metrics, in Prometheus' text format.
 	Metrics(ctx context.Context) (string, error)
-	// Stop removes the cluster. It may be called more than once, and while other calls are running.
+	// Stop removes what was started with the Cluster. It may be called more than once, and while other calls are running.
 	Stop() error
 }
 
+const linesShown = 40
+
 // RecentLogs returns the end of each component's log, to explain a failure.
 func RecentLogs(ctx context.Context, c Cluster) string {
-	const linesShown = 40
 	logs, err := c.Logs(ctx)
 	if err != nil {
 		return "cannot read the logs: " + err.Error()

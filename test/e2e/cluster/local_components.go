@@ -29,7 +29,7 @@ func (l *local) RestartController(ctx context.Context) error {
 		return err
 	}
 	l.metricsAddr = net.JoinHostPort(loopback, ports[0])
-	return l.run(ctx, Controller, "subscribed to settings updates",
+	return l.run(ctx, Controller, followsSettings,
 		"--kubeconfig", l.path(kubeconfigFile), "--namespace", Namespace, "--persist-resource-health",
 		"--repo-server", l.repoServerAddr, "--metrics-port", ports[0],
 		// There is no commit server, but the default is the name of a service.

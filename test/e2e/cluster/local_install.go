@@ -3,11 +3,8 @@ package cluster
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
+	"argocd-health/test/deploy"
 	"github.com/argoproj/argo-cd/v3/common"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
@@ -31,11 +29,11 @@ func NewClient(c Cluster) (client.Client, error) {
 
 // installArgoCD provides what upstream's manifests and image would.
 func (l *local) installArgoCD(ctx context.Context) error {
-	out, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/argoproj/argo-cd/v3").Output()
+	project, err := deploy.FindProject(ctx)
 	if err != nil {
-		return fmt.Errorf("finding Argo CD's source with go list: %w", err)
+		return err
 	}
-	source := strings.TrimSpace(string(out))
+	source := project.UpstreamDir
 
 	// The repo-server runs this script even with GnuPG turned off.
 	const verifyWrapper = "git-verify-wrapper.sh"
