@@ -10,14 +10,32 @@ TREE := build/argo-cd
 TOOLS := build/tools
 GOLANGCI_LINT_VERSION := v2.14.0
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+KIND_VERSION := v0.33.0
+KIND := $(TOOLS)/kind-$(KIND_VERSION)/kind
+ACTIONLINT_VERSION := v1.7.12
+ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
+PINNED := $(shell sed -n 's|^.*github.com/argoproj/argo-cd/v3 \(v[^[:space:]]*\).*$$|\1|p' go.mod)
 # `make vet` does what go test's own vet pass would.
 GO_TEST := go test -vet=off
 
-# The binary that `make e2e` tests.
+# The binary that `make e2e` tests, or the version that `make rebase` moves to.
 ARGOCD ?= bin/argocd
 # Flags for `make e2e`, such as -run=TestSync.
 E2E_FLAGS ?=
 FUZZTIME ?= 30s
+# The topics that `make test-topics` and `make check-series` take, such as 3, 3-5 or 3-.
+export TOPICS ?=
+# What `make image` builds, and more flags for the engine, such as --build-arg or --platform. ENGINE chooses the engine.
+IMAGE ?= localhost/argocd-health:$(PINNED)
+IMAGE_FLAGS ?=
+KIND_IMAGE := localhost/argocd-health:e2e
+PREFIX ?= $(HOME)/.local
+BIN_DIR = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))/bin
+# What `make dist` builds for: "all", or some of ALL_PLATFORMS.
+PLATFORMS ?= $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH)
+ALL_PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST_PLATFORMS = $(sort $(patsubst all,$(ALL_PLATFORMS),$(PLATFORMS)))
+DIST_NAMES = $(subst /,-,$(DIST_PLATFORMS))
 
 # A directory with kube-apiserver and etcd in it saves building them.
 ifdef KUBEBUILDER_ASSETS
@@ -27,17 +45,22 @@ CONTROL_PLANE := $(TOOLS)/kube-apiserver $(TOOLS)/etcd
 endif
 CONTROL_PLANE_DIR := $(or $(KUBEBUILDER_ASSETS),$(TOOLS))
 
-# Shell that prints the tree's commit of pristine Argo CD, and the Go packages that differ from a commit.
+# Shell that prints the tree's commit of pristine Argo CD.
 TREE_BASE := git rev-list --max-parents=0 HEAD
-packages_since = git diff --name-only --diff-filter=d $(1) -- '*.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u
-TOUCHED_PACKAGES := $(call packages_since,$$($(TREE_BASE)))
+CLONE_TREE := rm -rf build/topic && git clone --quiet --shared -c core.autocrlf=false $(TREE) build/topic
+# Stands in for the sender where the series is only checked.
+NOBODY := GIT_AUTHOR_NAME=nobody GIT_AUTHOR_EMAIL=nobody@example.invalid GIT_COMMITTER_NAME=nobody GIT_COMMITTER_EMAIL=nobody@example.invalid
+BINARIES_ENV = E2E_ARGOCD="$$(cd "$(dir $(ARGOCD))" && pwd)/$(notdir $(ARGOCD))" E2E_ARGOCD_HEALTH="$$PWD/bin/argocd-health"
+CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help example build tree patches test test-unit test-tree test-topics e2e e2e-stock demo bench fuzz race lint vet
+.PHONY: help example build install dist image tree patches series apply-series check-series rebase rebase-abort
+.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install e2e e2e-kind e2e-stock
+.PHONY: demo bench fuzz race lint lint-workflows vet
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
 example: bin/argocd ## Build the patched argocd and judge examples/ with it
 	@for resource in examples/resources/*.yaml; do \
@@ -47,13 +70,49 @@ example: bin/argocd ## Build the patched argocd and judge examples/ with it
 
 build: bin/argocd bin/argocd-health ## Build bin/argocd and bin/argocd-health
 
+install: build ## Install both binaries in PREFIX/bin
+	install -d "$(BIN_DIR)"
+	install -m 755 bin/argocd bin/argocd-health "$(BIN_DIR)"
+
+dist: ## Write archives for PLATFORMS, and their checksums, to dist/
+	$(if $(or $(filter-out $(ALL_PLATFORMS),$(DIST_PLATFORMS)),$(if $(DIST_PLATFORMS),,none)),$(error PLATFORMS must be "all" or some of "$(ALL_PLATFORMS)", not "$(PLATFORMS)"))
+	@$(MAKE) --no-print-directory $(foreach name,$(DIST_NAMES),build/platform/$(name)/argocd build/platform/$(name)/argocd-health)
+	@mkdir -p dist && rm -f dist/argocd-health-*.tar.gz
+	@for name in $(DIST_NAMES); do \
+		go run ./hack/archive dist/argocd-health-$(PINNED)-$$name.tar.gz build/platform/$$name/argocd build/platform/$$name/argocd-health LICENSE NOTICE || exit; \
+	done >dist/SHA256SUMS
+	@cat dist/SHA256SUMS
+
+image: ## Build IMAGE: the stock image with the patched controller
+	@engine=$$(hack/engine.sh) && \
+		$$engine build --tag "$(IMAGE)" --build-arg REVISION="$$(git --git-dir=.git rev-parse HEAD 2>/dev/null || echo unknown)" $(IMAGE_FLAGS) .
+
 tree: ## Assemble build/argo-cd, with one commit for each topic
 	@go run ./hack/tree assemble
 
 patches: ## Export the edits made in build/argo-cd
 	@go run ./hack/tree export
 
-test: test-unit test-tree e2e ## Run our tests, upstream's tests for what we patch, and the e2e suite
+series: ## Write the upstream pull requests to dist/series, signed off by you
+	@go run ./hack/tree series dist/series
+
+apply-series: ## Check that git am applies the series to pristine Argo CD, and gives the tree
+	@$(NOBODY) go run ./hack/tree series build/series
+	@$(CLONE_TREE)
+	@cd build/topic && git reset --quiet --hard $$($(TREE_BASE)) && \
+		$(NOBODY) GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 git am ../series/*.patch && git --no-pager diff --stat --exit-code origin/HEAD
+
+check-series: apply-series $(GOLANGCI_LINT) ## Build, test and lint each prefix of the series
+	@cd build/topic && GOLANGCI_LINT="$$PWD/../../$(GOLANGCI_LINT)" "$$PWD/../../hack/each-topic.sh" build test lint
+	@rm -rf build/topic build/series
+
+rebase: ## Move to the Argo CD release ARGOCD=vX.Y.Z, or go on after a conflict
+	@go run ./hack/tree rebase "$(if $(filter file,$(origin ARGOCD)),,$(ARGOCD))"
+
+rebase-abort: ## Give up a rebase that met a conflict
+	@go run ./hack/tree rebase-abort
+
+test: test-unit test-tree test-cli test-kind-setup e2e ## Run our tests, upstream's tests for what we patch, and the e2e suite
 
 test-unit: ## Run our tests alone
 	@echo "==> Testing our packages (several minutes on a cold cache)"
@@ -61,20 +120,35 @@ test-unit: ## Run our tests alone
 
 test-tree: tree ## Run the tests of every package that the topics touch, in the tree
 	@echo "==> Testing the patched packages in $(TREE) (several minutes on a cold cache)"
-	cd $(TREE) && KUBECONFIG=/dev/null $(GO_TEST) $$($(TOUCHED_PACKAGES))
+	cd $(TREE) && KUBECONFIG=/dev/null ../../hack/touched.sh $$($(TREE_BASE)) $(GO_TEST)
+
+test-cli: $(ARGOCD) bin/argocd-health ## Run the golden tests of argocd-health
+	$(BINARIES_ENV) $(GO_TEST) -count=1 ./test/cli
+
+test-kind-setup: $(CONTROL_PLANE) ## Install what `make e2e-kind` installs, on the local API server
+	$(CONTROL_PLANE_ENV) $(GO_TEST) -count=1 -run=OnAPIServer ./test/e2e/cluster
 
 test-topics: tree ## Test each topic without those after it
-	@rm -rf build/topic && git clone --quiet --shared --no-checkout -c core.autocrlf=false $(TREE) build/topic
-	@cd build/topic && for topic in $$(git rev-list --reverse --min-parents=1 HEAD); do \
-		git checkout --quiet --force $$topic && git --no-pager log -1 --format='==> Testing "%s"' && \
-		packages=$$($(call packages_since,HEAD~1)) && KUBECONFIG=/dev/null $(GO_TEST) $${packages:-./util/lua} || exit; \
-	done
+	@$(CLONE_TREE)
+	@cd build/topic && "$$PWD/../../hack/each-topic.sh" test
 	@rm -rf build/topic
 
-e2e: $(ARGOCD) $(CONTROL_PLANE) ## Run the e2e suite on a local cluster
+test-image: build ## Build the Dockerfile with buildah on stand-in images, and check the result
+	@hack/test-image.sh $(PINNED)
+
+test-install: ## Install the last commit from a clone, an archive and plain source, and check each
+	@hack/test-install.sh
+
+e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a local cluster
 	@echo "==> Running the e2e suite against $(ARGOCD)"
-	E2E_ARGOCD="$$(cd "$(dir $(ARGOCD))" && pwd)/$(notdir $(ARGOCD))" E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)" \
-		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
+	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) $(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
+
+# It has no prerequisites, so that it looks for an engine before it builds anything.
+e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; KEEP=1 keeps that
+	@hack/engine.sh >/dev/null
+	@$(MAKE) --no-print-directory image $(ARGOCD) bin/argocd-health $(KIND) IMAGE=$(KIND_IMAGE)
+	$(BINARIES_ENV) ENGINE=$$(hack/engine.sh) KIND="$$PWD/$(KIND)" IMAGE=$(KIND_IMAGE) \
+		hack/e2e-kind.sh $(GO_TEST) -count=1 -timeout=60m -v ./test/e2e $(E2E_FLAGS)
 
 e2e-stock: ## Run the e2e suite against stock Argo CD, which fails much of it
 	@$(MAKE) e2e ARGOCD=$(TOOLS)/argocd-stock
@@ -95,7 +169,10 @@ race: ## Run the product's tests under the race detector (needs a C compiler)
 lint: tree $(GOLANGCI_LINT) ## Run golangci-lint on our code, and on our lines in the tree with upstream's settings
 	@echo "==> Linting (several minutes on a cold cache)"
 	$(GOLANGCI_LINT) run ./...
-	cd $(TREE) && ../../$(GOLANGCI_LINT) run --new-from-rev $$($(TREE_BASE)) $$($(TOUCHED_PACKAGES))
+	cd $(TREE) && ../../hack/touched.sh $$($(TREE_BASE)) "$$PWD/../../$(GOLANGCI_LINT)" run --new-from-rev $$($(TREE_BASE))
+
+lint-workflows: $(ACTIONLINT) ## Run actionlint on the GitHub workflows
+	$(ACTIONLINT) .github/workflows/*.yaml
 
 vet: ## Run go vet
 	go vet ./...
@@ -115,9 +192,22 @@ build/patched.mod: go.mod go.sum
 	@go mod edit -modfile=$@ -replace=github.com/argoproj/argo-cd/v3=./$(TREE) \
 		-replace=github.com/argoproj/argo-cd/gitops-engine/v3=./$(TREE)/gitops-engine
 
-bin/argocd-health: build/ldflags build/patched.mod $(shell find cmd internal -type f 2>/dev/null)
+CLI_INPUTS := build/ldflags build/patched.mod $(shell find cmd internal -type f 2>/dev/null)
+
+bin/argocd-health: $(CLI_INPUTS)
 	@echo "==> Building argocd-health"
 	@go build -modfile=build/patched.mod -ldflags "$$(cat build/ldflags)" -o $@ ./cmd/argocd-health
+
+# The binaries of the image and the archives, as in build/platform/linux-arm64/argocd. They have no symbol table.
+CROSS_BUILD = GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build
+
+build/platform/%/argocd: build/ldflags go.mod
+	@echo "==> Building the patched argocd for $* (up to 8 minutes on 2 cores with a cold cache)"
+	@$(CROSS_BUILD) -C $(TREE) -ldflags "-s $$(cat build/ldflags)" -o ../../$@ ./cmd
+
+build/platform/%/argocd-health: $(CLI_INPUTS)
+	@echo "==> Building argocd-health for $*"
+	@$(CROSS_BUILD) -modfile=build/patched.mod -ldflags "-s $$(cat build/ldflags)" -o $@ ./cmd/argocd-health
 
 $(TOOLS)/argocd-stock: PACKAGE := github.com/argoproj/argo-cd/v3/cmd
 $(TOOLS)/kube-apiserver: PACKAGE := k8s.io/kubernetes/cmd/kube-apiserver
@@ -126,7 +216,10 @@ $(TOOLS)/argocd-stock $(TOOLS)/kube-apiserver $(TOOLS)/etcd: go.mod
 	@echo "==> Building $(@F) (up to 5 minutes on 2 cores with a cold cache)"
 	@go build -o $@ $(PACKAGE)
 
-# It is installed outside our module, whose replace block pins an older golang.org/x/tools.
-$(GOLANGCI_LINT):
-	@echo "==> Building golangci-lint $(GOLANGCI_LINT_VERSION)"
-	@GOBIN="$$PWD/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+# These are installed outside our module, whose replace block pins an older golang.org/x/tools.
+$(GOLANGCI_LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+$(KIND): PACKAGE := sigs.k8s.io/kind@$(KIND_VERSION)
+$(ACTIONLINT): PACKAGE := github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
+$(GOLANGCI_LINT) $(KIND) $(ACTIONLINT):
+	@echo "==> Building $(notdir $(@D))"
+	@GOBIN="$$PWD/$(@D)" go install $(PACKAGE)

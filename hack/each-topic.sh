@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Usage, in a throwaway clone of the tree: each-topic.sh STEP...
+# Checks out each topic without those after it, and runs the steps on it: build, test and lint.
+# TOPICS chooses some: 3, 3-5, 3- or -5. GOLANGCI_LINT is the linter.
+set -euo pipefail
+touched=$(dirname "$0")/touched.sh
+
+# shellcheck disable=SC2207 # Hashes have no spaces, and bash on macOS has no mapfile.
+topics=($(git rev-list --reverse --min-parents=1 HEAD))
+range=${TOPICS:--}
+first=${range%-*} last=${range#*-}
+if ! [[ $range =~ ^([1-9][0-9]*)?(-([1-9][0-9]*)?)?$ ]] || ((${first:=1} > ${last:=${#topics[@]}} || last > ${#topics[@]})); then
+	echo "TOPICS=$range is not a range of the topics 1-${#topics[@]}" >&2
+	exit 2
+fi
+
+build() {
+	# Other files can break the build only where they are embedded, and the tests of that package compile it.
+	if ! git diff --quiet HEAD~ -- '*.go' '*go.mod' '*go.sum' ':!*_test.go'; then
+		# This compiles every package, and links none.
+		go list -export ./... >/dev/null
+	fi
+}
+
+test() {
+	KUBECONFIG=/dev/null "$touched" HEAD~ go test -vet=off
+}
+
+lint() {
+	if ! git diff --quiet HEAD~ -- '*.go'; then
+		"$touched" HEAD~ "$GOLANGCI_LINT" run --allow-parallel-runners
+	fi
+}
+
+trap '[[ $? == 0 ]] || echo "Topic $number failed to $step. It is checked out in $PWD; go on with TOPICS=$number-" >&2' EXIT
+for ((number = first; number <= last; number++)); do
+	step="check out"
+	git checkout --quiet --force "${topics[number - 1]}"
+	for step; do
+		git --no-pager log -1 --format="==> $number/${#topics[@]} $step: %s"
+		"$step"
+	done
+done
