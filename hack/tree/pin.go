@@ -109,9 +109,12 @@ func (w workspace) ownRequirements(ours, pinned *modfile.File) (requirements, er
 	return own, nil
 }
 
-// tidy gives ours the release's requirements and own in place of all it has, and runs go mod tidy on a copy of it.
+// tidy sets the requirements of ours to the release's versions, or to own's if those are later. It drops the rest, and
+// returns what go mod tidy makes of that.
 func (w workspace) tidy(ours, release *modfile.File, own requirements) (*modfile.File, error) {
-	versions := requirementsOf(release)
+	versions, listed := requirementsOf(release), requirementsOf(ours)
+	// go mod tidy finds the others through Argo CD if it needs them. Listed, some would stay for its dependencies' tests.
+	maps.DeleteFunc(versions, func(path, _ string) bool { return listed[path] == "" })
 	for path, wanted := range own {
 		if semver.Compare(wanted, versions[path]) > 0 {
 			versions[path] = wanted
