@@ -26,21 +26,21 @@ var followers = []string{
 // pinFiles returns go.mod, go.sum and the followers as they are for another release.
 //
 // go get never lowers a dependency, so moving there and back would not end where it began. Instead the requirements are
-// worked out anew from the release's own, and from what we have asked for beyond those of the pinned release.
+// worked out anew from the release's own, keeping only what we have asked for beyond those of the pinned release.
 func (w workspace) pinFiles(to upstream) (map[string]string, error) {
-	ours, errOurs := readModFile(filepath.Join(w.root, "go.mod"))
+	ours, errOurs := w.modFile()
 	pinned, errPinned := w.upstream.modFile()
 	target, errTarget := to.modFile()
 	if err := cmp.Or(errOurs, errPinned, errTarget); err != nil {
 		return nil, err
 	}
-	own, err := w.ownRequirements(ours, pinned)
+	raised, err := w.raisedRequirements(pinned)
 	if err != nil {
 		return nil, err
 	}
 	oldBuilder := builderImage(ours)
 	followReplacements(ours, pinned, target)
-	moved, err := w.tidy(ours, target, own)
+	moved, err := w.tidy(ours, target, raised)
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +63,10 @@ func readModFile(name string) (*modfile.File, error) {
 		return nil, err
 	}
 	return modfile.Parse(name, text, nil)
+}
+
+func (w workspace) modFile() (*modfile.File, error) {
+	return readModFile(filepath.Join(w.root, "go.mod"))
 }
 
 // modFile returns the release's go.mod, with requirements on the release itself added.
@@ -89,41 +93,32 @@ func requirementsOf(file *modfile.File) requirements {
 	return versions
 }
 
-// ownRequirements returns the modules that we import and Argo CD does not require, and those that someone has raised.
-func (w workspace) ownRequirements(ours, pinned *modfile.File) (requirements, error) {
-	current, theirs, own := requirementsOf(ours), requirementsOf(pinned), requirements{}
-	for _, r := range ours.Require {
-		if !r.Indirect && theirs[r.Mod.Path] == "" {
-			own[r.Mod.Path] = r.Mod.Version
-		}
-	}
-	least, err := w.tidy(ours, pinned, own)
+// raisedRequirements returns those that are later than the pinned release makes them, as after a security fix.
+func (w workspace) raisedRequirements(pinned *modfile.File) (requirements, error) {
+	ours, err := w.modFile()
 	if err != nil {
 		return nil, err
 	}
-	for path, needed := range requirementsOf(least) {
-		if semver.Compare(current[path], needed) > 0 {
-			own[path] = current[path]
-		}
+	raised := requirementsOf(ours)
+	tidied, err := w.tidy(ours, pinned, nil)
+	if err != nil {
+		return nil, err
 	}
-	return own, nil
+	least := requirementsOf(tidied)
+	maps.DeleteFunc(raised, func(path, current string) bool { return least[path] == "" || semver.Compare(current, least[path]) <= 0 })
+	return raised, nil
 }
 
-// tidy sets the requirements of ours to the release's versions, or to own's if those are later. It drops the rest, and
-// returns what go mod tidy makes of that.
-func (w workspace) tidy(ours, release *modfile.File, own requirements) (*modfile.File, error) {
-	versions, listed := requirementsOf(release), requirementsOf(ours)
-	// go mod tidy finds the others through Argo CD if it needs them. Listed, some would stay for its dependencies' tests.
-	maps.DeleteFunc(versions, func(path, _ string) bool { return listed[path] == "" })
-	for path, wanted := range own {
-		if semver.Compare(wanted, versions[path]) > 0 {
-			versions[path] = wanted
-		}
-	}
+// tidy gives the requirements of ours the release's versions, or the raised ones if those are later, and returns what
+// go mod tidy makes of that. Of those that neither names, it keeps the direct ones, and tidy finds the rest again.
+func (w workspace) tidy(ours, release *modfile.File, raised requirements) (*modfile.File, error) {
+	theirs := requirementsOf(release)
 	var required []*modfile.Require
-	for _, path := range slices.Sorted(maps.Keys(versions)) {
-		direct := slices.ContainsFunc(ours.Require, func(r *modfile.Require) bool { return r.Mod.Path == path && !r.Indirect })
-		required = append(required, &modfile.Require{Mod: module.Version{Path: path, Version: versions[path]}, Indirect: !direct})
+	for _, r := range ours.Require {
+		wanted := slices.MaxFunc([]string{theirs[r.Mod.Path], raised[r.Mod.Path]}, semver.Compare)
+		if wanted != "" || !r.Indirect {
+			required = append(required, &modfile.Require{Mod: module.Version{Path: r.Mod.Path, Version: cmp.Or(wanted, r.Mod.Version)}, Indirect: r.Indirect})
+		}
 	}
 	ours.SetRequireSeparateIndirect(required)
 	errGo := ours.AddGoStmt(release.Go.Version)
