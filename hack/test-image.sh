@@ -106,7 +106,9 @@ if [[ -n ${CROSS_ARCH-} ]]; then
 	mkdir -p "$work/foreign/usr/local/bin"
 	commit "$work/foreign" localhost/foreign --arch "$CROSS_ARCH" --user 999
 	storage manifest create localhost/both containers-storage:localhost/base containers-storage:localhost/foreign >/dev/null
-	build --build-arg BASE_IMAGE=localhost/both --platform "linux/$CROSS_ARCH" --tag localhost/cross --output "type=local,dest=$work/cross"
+	# buildah 1.28 does not set BUILDPLATFORM for FROM lines.
+	build --build-arg "BUILDPLATFORM=linux/$(go env GOHOSTARCH)" --build-arg BASE_IMAGE=localhost/both \
+		--platform "linux/$CROSS_ARCH" --tag localhost/cross --output "type=local,dest=$work/cross"
 	[[ $(storage inspect --type image --format '{{.OCIv1.Architecture}}' localhost/cross) == "$CROSS_ARCH" ]] || fail "the image is not for $CROSS_ARCH"
 	[[ ! -e $work/cross/bin/sh ]] || fail "the image is on the build platform's base"
 	for binary in argocd-patched argocd-health; do
