@@ -34,7 +34,8 @@ RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache
     mv "$binaries/argocd-health" /out/; \
     ln -s /usr/local/bin/argocd-patched /out/argocd-application-controller
 
-FROM ${BASE_IMAGE}
+# Unless it is told the platform, buildah 1.28 takes the base that it found for the check.
+FROM --platform=${TARGETPLATFORM} ${BASE_IMAGE}
 COPY --from=build /out/ /usr/local/bin/
 COPY LICENSE NOTICE /usr/share/doc/argocd-health/
 ARG ARGOCD_VERSION
