@@ -1,3 +1,5 @@
+# check=skip=RedundantTargetPlatform
+
 # The stock Argo CD image with the patched application controller. See docs/install.md.
 
 # `make rebase` keeps these versions equal to those in go.mod.
