@@ -23,6 +23,8 @@ ARGOCD ?= bin/argocd
 # Flags for `make e2e`, such as -run=TestSync.
 E2E_FLAGS ?=
 FUZZTIME ?= 30s
+# The benchmarks that `make bench-checks` runs.
+BENCH ?= .
 # The topics that `make test-topics` and `make check-series` take, such as 3, 3-5 or 3-.
 export TOPICS ?=
 # What `make image` builds, and more flags for the engine, such as --build-arg or --platform. ENGINE chooses the engine.
@@ -37,11 +39,11 @@ ALL_PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST_PLATFORMS = $(sort $(patsubst all,$(ALL_PLATFORMS),$(PLATFORMS)))
 DIST_NAMES = $(subst /,-,$(DIST_PLATFORMS))
 
-# A directory with kube-apiserver and etcd in it saves building them.
+# A directory with kube-apiserver, etcd and kubectl in it saves building them.
 ifdef KUBEBUILDER_ASSETS
 CONTROL_PLANE :=
 else
-CONTROL_PLANE := $(TOOLS)/kube-apiserver $(TOOLS)/etcd
+CONTROL_PLANE := $(TOOLS)/kube-apiserver $(TOOLS)/etcd $(TOOLS)/kubectl
 endif
 CONTROL_PLANE_DIR := $(or $(KUBEBUILDER_ASSETS),$(TOOLS))
 
@@ -57,16 +59,13 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 .DELETE_ON_ERROR:
 .PHONY: help example build install dist image tree patches series apply-series check-series rebase rebase-abort
 .PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install e2e e2e-kind e2e-stock
-.PHONY: demo bench fuzz race lint lint-workflows vet
+.PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-workflows vet
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
-example: bin/argocd ## Build the patched argocd and judge examples/ with it
-	@for resource in examples/resources/*.yaml; do \
-		echo; echo "$$resource"; \
-		bin/argocd admin settings resource-overrides health "$$resource" --argocd-cm-path examples/argocd-cm.yaml --loglevel warn || exit; \
-	done
+example: build ## Build both binaries, and judge examples/
+	bin/argocd-health check examples/resources --argocd-cm-path examples/argocd-cm.yaml --fail-on Unknown
 
 build: bin/argocd bin/argocd-health ## Build bin/argocd and bin/argocd-health
 
@@ -141,7 +140,8 @@ test-install: ## Install the last commit from a clone, an archive and plain sour
 
 e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a local cluster
 	@echo "==> Running the e2e suite against $(ARGOCD)"
-	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) $(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
+	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) PATH="$$(cd "$(CONTROL_PLANE_DIR)" && pwd):$$PATH" \
+		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
 
 # It has no prerequisites, so that it looks for an engine before it builds anything.
 e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; KEEP=1 keeps that
@@ -156,15 +156,27 @@ e2e-stock: ## Run the e2e suite against stock Argo CD, which fails much of it
 demo: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare the stock and patched controllers on a local cluster
 	@go run ./test/e2e/demo -stock $(TOOLS)/argocd-stock -patched bin/argocd -control-plane "$(CONTROL_PLANE_DIR)"
 
-bench: ## Benchmark the matcher beside stock
-	$(GO_TEST) -run='^$$' -bench=. ./test/parity
+bench: bench-checks bench-limits bench-cli bench-controller ## Run the four benchmarks below
+
+bench-checks: ## Benchmark the matcher, the runtime and the metrics beside stock
+	$(GO_TEST) -run='^$$' -bench='$(BENCH)' -skip=BenchmarkMistakes -timeout=30m ./test/parity
+
+bench-limits: ## Measure the CPU and memory that mistaken scripts take
+	$(GO_TEST) -run='^$$' -bench=Mistakes -benchtime=1x ./test/parity
+
+bench-cli: $(ARGOCD) bin/argocd-health ## Measure argocd-health on one resource, and on 10,000
+	$(BINARIES_ENV) $(GO_TEST) -run='^$$' -bench=. -benchtime=3x ./test/cli
+
+bench-controller: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare the controllers' health_ms at 1,000 and 10,000 resources
+	@go run ./test/e2e/scale -stock $(TOOLS)/argocd-stock -patched bin/argocd -control-plane "$(CONTROL_PLANE_DIR)"
 
 fuzz: ## Fuzz the key parser for FUZZTIME
 	$(GO_TEST) -run='^$$' -fuzz=FuzzParseKey -fuzztime=$(FUZZTIME) ./util/lua/healthmatch
 
 race: ## Run the product's tests under the race detector (needs a C compiler)
 	@echo "==> Testing under the race detector (several minutes on a cold cache)"
-	CGO_ENABLED=1 $(GO_TEST) -race ./util/... ./controller/...
+	CGO_ENABLED=1 $(GO_TEST) -race -short ./util/... ./controller/...
+	CGO_ENABLED=1 $(GO_TEST) -race -run='TestRuntimeOn(Fixtures|EdgeScripts)$$' ./test/parity
 
 lint: tree $(GOLANGCI_LINT) ## Run golangci-lint on our code, and on our lines in the tree with upstream's settings
 	@echo "==> Linting (several minutes on a cold cache)"
@@ -212,7 +224,8 @@ build/platform/%/argocd-health: $(CLI_INPUTS)
 $(TOOLS)/argocd-stock: PACKAGE := github.com/argoproj/argo-cd/v3/cmd
 $(TOOLS)/kube-apiserver: PACKAGE := k8s.io/kubernetes/cmd/kube-apiserver
 $(TOOLS)/etcd: PACKAGE := go.etcd.io/etcd/server/v3
-$(TOOLS)/argocd-stock $(TOOLS)/kube-apiserver $(TOOLS)/etcd: go.mod
+$(TOOLS)/kubectl: PACKAGE := k8s.io/kubernetes/cmd/kubectl
+$(TOOLS)/argocd-stock $(TOOLS)/kube-apiserver $(TOOLS)/etcd $(TOOLS)/kubectl: go.mod
 	@echo "==> Building $(@F) (up to 5 minutes on 2 cores with a cold cache)"
 	@go build -o $@ $(PACKAGE)
 
