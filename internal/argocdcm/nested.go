@@ -68,7 +68,7 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 	if !ok {
 		problem := "the override is not a mapping"
 		if entry == nil {
-			problem = "the override is empty, which crashes the settings parser"
+			problem = "the override is empty"
 		}
 		s.fatal(at, finding.InvalidValue, problem, fmt.Sprintf(`put the script under "%s: |", indented below the key, or remove the key`, FieldScript))
 		return false

@@ -2,7 +2,6 @@ package argocdcm
 
 import (
 	"context"
-	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes/fake"
@@ -20,16 +19,10 @@ type Overrides = map[string]appv1.ResourceOverride
 
 // ParseOverrides runs the controller's own parser on the data of argocd-cm. It reads only from a cluster, so it is
 // given a fake one.
-func ParseOverrides(ctx context.Context, data map[string]string) (_ Overrides, err error) {
+func ParseOverrides(ctx context.Context, data map[string]string) (Overrides, error) {
 	if len(data) == 0 {
 		return nil, nil
 	}
-	// A key with no value makes it panic.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the settings parser crashed: %v", cause)
-		}
-	}()
 	ctx, stopInformers := context.WithCancel(ctx)
 	defer stopInformers()
 	cm := &corev1.ConfigMap{Name: common.ArgoCDConfigMapName, Namespace: corev1.NamespaceDefault, Labels: PartOf, Data: data}

@@ -47,7 +47,6 @@ func TestFindingsAreFatalWhenTheParserFails(t *testing.T) {
 		{"", ""},
 		{"", "# nothing"},
 		{"", "text"},
-		{"", "a/B:"},
 		{"", "a/B: text"},
 		{"", "*/B:\n  health.lua: x"},
 		{"", "{a,b}/B:\n  health.lua: x"},

@@ -7,6 +7,7 @@ import (
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"argocd-health/controller/healthjudge"
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/util/lua"
@@ -35,14 +36,13 @@ type Verdict struct {
 func Judge(checks *healthcheck.Checks, obj *unstructured.Unstructured) Verdict {
 	gvk := obj.GroupVersionKind()
 	v := Verdict{Group: gvk.Group, Kind: gvk.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName()}
-	scripts := &watched{Checks: checks}
-	status, err := evaluate(obj, scripts)
+	status, err := evaluate(obj, healthjudge.Judge{Checks: checks})
 	if v.Failed = err != nil; status != nil {
 		v.Status, v.Message = status.Status, status.Message
 	}
 
 	check := checks.CheckFor(obj)
-	if check.Script != "" && scripts.declined && health.GetHealthCheckFunc(gvk) != nil {
+	if check.Script != "" && health.GetHealthCheckFunc(gvk) != nil && declines(checks, obj) {
 		v.Declined = check.String()
 		check = healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(gvk)}
 	}
@@ -54,24 +54,18 @@ func Judge(checks *healthcheck.Checks, obj *unstructured.Unstructured) Verdict {
 }
 
 // evaluate survives the Go checks, which trust the API server to have validated and defaulted the object.
-func evaluate(obj *unstructured.Unstructured, scripts health.HealthOverride) (status *health.HealthStatus, err error) {
+func evaluate(obj *unstructured.Unstructured, judge health.HealthOverride) (status *health.HealthStatus, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the check crashed: %v", cause)
 			status = &health.HealthStatus{Status: health.HealthStatusUnknown, Message: err.Error()}
 		}
 	}()
-	return health.GetResourceHealth(obj, scripts)
+	return health.GetResourceHealth(obj, judge)
 }
 
-// watched notes whether the script gave no answer.
-type watched struct {
-	*healthcheck.Checks
-	declined bool
-}
-
-func (w *watched) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
-	status, err := w.Checks.GetResourceHealth(obj)
-	w.declined = status == nil && err == nil
-	return status, err
+// declines runs the script again, since the controller's judge does not say who answered.
+func declines(checks *healthcheck.Checks, obj *unstructured.Unstructured) bool {
+	status, err := checks.GetResourceHealth(obj)
+	return status == nil && err == nil
 }

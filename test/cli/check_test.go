@@ -108,3 +108,13 @@ func TestBuildAgainstStockRefusesToRun(t *testing.T) {
 	require.EqualError(t, err, "exit status 2")
 	assert.Contains(t, string(output), "built against stock Argo CD")
 }
+
+func TestFailuresHaveTheControllersMessage(t *testing.T) {
+	t.Parallel()
+	settings := writeFile(t, "values.yaml", "configs: {cm: {resource.customizations.health.Pod: error('"+strings.Repeat("x", 1000)+"')}}")
+	const resources = "{apiVersion: v1, kind: Pod}\n--- {apiVersion: apps/v1, kind: Deployment, spec: {replicas: many}}"
+	got := run(t, resources, "check", "-", "-o", "json", "--argocd-cm-path", settings).resources(t)
+	require.Len(t, got, 2)
+	assert.Regexp(t, `^.{497}xxx\.\.\.$`, got[0].Message)
+	assert.Contains(t, got[1].Message, `Go check "apps/Deployment": `)
+}
