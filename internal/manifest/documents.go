@@ -39,7 +39,7 @@ func (d Document) String() string {
 
 // Documents yields the documents of the file, and stops after the first error.
 func (f File) Documents() iter.Seq2[Document, error] {
-	return f.documents(newBudget(), decodeSection)
+	return f.documents(newBudget(f.Text), decodeSection)
 }
 
 func (f File) documents(budget *budget, decode func(line int, text string) iter.Seq2[Document, error]) iter.Seq2[Document, error] {
@@ -73,7 +73,7 @@ func Decode(text string) (any, error) {
 	if err := yaml.Unmarshal([]byte(text), &value); err != nil {
 		return nil, markLimit(err)
 	}
-	return newBudget().convert(value, 0)
+	return newBudget(text).convert(value, 0)
 }
 
 // sections cuts text at its document markers, and yields each part with the number of its first line. Kubernetes' own
@@ -165,6 +165,9 @@ func decodeYAMLAt(line int, text string) (any, error) {
 }
 
 func decodeYAML(text string) (any, error) {
+	if len(text) > MaxDocumentBytes {
+		return nil, errDocument
+	}
 	var value, extra any
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	err := decoder.Decode(&value)

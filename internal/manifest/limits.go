@@ -11,6 +11,11 @@ import (
 const (
 	// MaxBytes bounds a file, both as it is and with its aliases expanded.
 	MaxBytes = 128 << 20
+	// MaxDocumentBytes bounds the YAML that is decoded in one piece, which takes some thirty times its size in memory.
+	// The API server takes 3 MiB.
+	MaxDocumentBytes = 32 << 20
+	// maxAliasedValues is how many more values a file may hold than it has bytes, as only aliases can make it.
+	maxAliasedValues = 1_000_000
 	// MaxDepth bounds nesting. The schemas of the largest CRDs need about a fifth of it.
 	MaxDepth = 256
 )
@@ -20,6 +25,7 @@ var ErrLimit = errors.New("refused")
 
 var (
 	errTooLarge = fmt.Errorf("%w: it is larger than %d MiB", ErrLimit, MaxBytes>>20)
+	errDocument = fmt.Errorf("%w: it is larger than %d MiB, and is neither valid JSON nor a sound List as kubectl prints it", ErrLimit, MaxDocumentBytes>>20)
 	errTooDeep  = fmt.Errorf("%w: it nests deeper than %d levels", ErrLimit, MaxDepth)
 	errAliases  = fmt.Errorf("%w: its aliases expand to too much data", ErrLimit)
 )
@@ -35,11 +41,12 @@ func markLimit(err error) error {
 	return err
 }
 
-// budget is how much more a file may hold. The YAML library counts the nodes that aliases repeat, but not their size.
-type budget struct{ bytes int }
+// budget is how much more a file may hold. The YAML library counts the nodes that aliases repeat, but not their size,
+// and starts anew with each document.
+type budget struct{ bytes, values int }
 
-func newBudget() *budget {
-	return &budget{bytes: MaxBytes}
+func newBudget(text string) *budget {
+	return &budget{bytes: MaxBytes, values: len(text) + maxAliasedValues}
 }
 
 // convert gives a decoded value the types that it would have on its way through JSON, and enforces the limits.
@@ -47,7 +54,7 @@ func (b *budget) convert(value any, depth int) (any, error) {
 	if depth > MaxDepth {
 		return nil, errTooDeep
 	}
-	if b.bytes--; b.bytes < 0 {
+	if b.values--; b.values < 0 || b.bytes < 0 {
 		return nil, errAliases
 	}
 	switch value := value.(type) {

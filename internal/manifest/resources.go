@@ -81,7 +81,7 @@ func (f File) EachResource(visit Visit) error {
 // each returns how many documents were resources or lists. With no skip function, any other is an error.
 func (f File) each(visit Visit, skip func(Document)) (int, error) {
 	count := 0
-	budget := newBudget()
+	budget := newBudget(f.Text)
 	for doc, err := range f.documents(budget, decodeOrCut) {
 		if err != nil {
 			return 0, err

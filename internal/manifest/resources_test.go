@@ -169,7 +169,9 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"deep JSON":    {strings.NewReader(`{"spec": ` + nested(100_000) + "}"), errTooDeep},
 		"many aliases": {strings.NewReader(yamlB + laughs.String()), errAliases},
 		"long aliases": {strings.NewReader(yamlB + "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 200) + "]"), errAliases},
-		"at the limit": {strings.NewReader(yamlB + "spec: " + nested(MaxDepth)), nil},
+		"many documents, each with a few aliases": {strings.NewReader(strings.Repeat("---\n"+yamlB+"a: &a ["+strings.Repeat("x,", 1000)+"]\nb: ["+strings.Repeat("*a,", 50)+"]\n", 40)), errAliases},
+		"one huge document":                       {strings.NewReader(yamlB + "spec: [" + strings.Repeat("x,", MaxDocumentBytes/2) + "]"), errDocument},
+		"at the limit":                            {strings.NewReader(yamlB + "spec: " + nested(MaxDepth)), nil},
 	} {
 		_, err := readAll(tt.from, Stdin)
 		assert.ErrorIs(t, err, tt.want, name)
