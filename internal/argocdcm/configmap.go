@@ -24,6 +24,10 @@ type ConfigMap struct {
 	Source string
 	// written is by setting, and is empty unless the source is a file.
 	written map[string]written
+	// strays are the customizations that stand beside the settings in the file, and not among them.
+	strays []Mention
+	// IsValues says that the source is a chart's values.
+	IsValues bool
 }
 
 // written is how a setting stands in its file.

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kubeyaml "sigs.k8s.io/yaml"
 
+	"argocd-health/internal/finding"
 	"argocd-health/internal/manifest"
 	"github.com/argoproj/argo-cd/v3/common"
 )
@@ -91,8 +92,9 @@ func (c candidate) configMap() (*ConfigMap, error) {
 	if !ok && c.data != nil {
 		return nil, fmt.Errorf("%s: %s is not a mapping", c.doc, strings.Join(c.path, "."))
 	}
-	cm := &ConfigMap{Source: c.doc.File, written: c.positions()}
 	isValues := c.object == nil
+	cm := &ConfigMap{Source: c.doc.File, IsValues: isValues}
+	cm.written, cm.strays = c.positions()
 	rest := maps.Clone(c.object)
 	delete(rest, "data")
 	if isValues {
@@ -124,10 +126,15 @@ func (c candidate) configMap() (*ConfigMap, error) {
 }
 
 // positions parses the document again, with the one YAML library that keeps lines.
-func (c candidate) positions() map[string]written {
-	positions := map[string]written{}
+func (c candidate) positions() (positions map[string]written, strays []Mention) {
+	positions = map[string]written{}
 	node := parseNode(c.doc.Text)
 	for _, step := range c.path {
+		for key := range pairs(node) {
+			if strings.HasPrefix(key.Value, Customizations) {
+				strays = append(strays, Mention{Written: key.Value, Place: finding.Place{File: c.doc.File, Line: c.doc.Line + key.Line - 1}})
+			}
+		}
 		node = child(node, step)
 	}
 	for key, value := range pairs(node) {
@@ -137,5 +144,5 @@ func (c candidate) positions() map[string]written {
 			replaces: positions[key.Value].line,
 		}
 	}
-	return positions
+	return positions, strays
 }

@@ -73,6 +73,7 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 		s.fatal(at, finding.InvalidValue, problem, fmt.Sprintf(`put the script under "%s: |", indented below the key, or remove the key`, FieldScript))
 		return false
 	}
+	s.scanRepeatedFields(at, node)
 	record := s.key(at.Written, at)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		field := s.fieldMention(at, node, name)
@@ -95,6 +96,18 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 		}
 	}
 	return true
+}
+
+// scanRepeatedFields finds what a lost key line leaves behind: one override with the fields of two.
+func (s *Settings) scanRepeatedFields(at Mention, entry *yaml.Node) {
+	lines := map[string]int{}
+	for field := range pairs(entry) {
+		if line, ok := lines[field.Value]; ok && field.Tag != "!!merge" {
+			s.report(s.nestedMention(at.Written, line), finding.NeverWins, fmt.Sprintf("%q appears again further down, which replaces this one", field.Value),
+				"remove one of the two, or give the second a key of its own")
+		}
+		lines[field.Value] = field.Line
+	}
 }
 
 func valueRemedy(field string, value any) string {

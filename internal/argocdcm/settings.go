@@ -88,6 +88,9 @@ func (cm *ConfigMap) Parse(ctx context.Context) (*Settings, error) {
 		}
 	}
 	s.scanPatterns()
+	for _, at := range cm.strays {
+		s.report(at, finding.UnknownField, "it stands outside the settings, so Argo CD never sees it", "indent it below data, or in Helm values below configs.cm")
+	}
 	var err error
 	if s.Overrides, err = ParseOverrides(ctx, sound); err != nil {
 		s.fatal(s.mention(Customizations), finding.InvalidValue, err.Error(), "correct the setting")
@@ -118,7 +121,10 @@ func (s *Settings) scan(name string) (string, bool) {
 		return value, err == nil
 	}
 	if !strings.HasPrefix(name, Customizations) {
-		s.scanPrefix(mention)
+		if !s.scanPrefix(mention) && at.structured {
+			s.report(mention, finding.InvalidValue, "the value is a mapping or a list, and a setting is a string",
+				fmt.Sprintf(`if it is an override, indent it below "%s: |"; if not, write the setting's whole name with dots, or put "|" after the colon`, Customizations))
+		}
 		return "", false
 	}
 	if at.structured {

@@ -126,3 +126,24 @@ func TestAsPattern(t *testing.T) {
 		assert.Equal(t, want, asPattern(name), name)
 	}
 }
+
+func TestSlipsInTheLayoutAreFound(t *testing.T) {
+	t.Parallel()
+	const configMap = "kind: ConfigMap\nmetadata: {name: argocd-cm}\ndata:\n"
+	for text, want := range map[string]string{
+		configMap + "  url: a\nresource.customizations.health.Pod: x":                                  "f:5 unknown-field resource.customizations.health.Pod",
+		"configs:\n  cm: {}\n  resource.customizations: x":                                             "f:3 unknown-field resource.customizations",
+		configMap + "  resource.customizations: |\n  a.io/B:\n    health.lua: x":                       "f:5 invalid-value a.io/B",
+		"configs:\n  cm:\n    resource:\n      customizations: x":                                      "f:3 invalid-value resource",
+		configMap + "  resource.customizations: |\n    a.io/B:":                                        "f:5 invalid-value a.io/B",
+		configMap + "  resource.customizations: |\n    a/B:\n      health.lua: x\n      health.lua: z": "f:6 never-wins a/B",
+	} {
+		cm, err := FromFile(manifest.File{Name: "f", Text: text})
+		require.NoError(t, err, text)
+		settings, err := cm.Parse(t.Context())
+		require.NoError(t, err, text)
+		require.Len(t, settings.Findings, 1, text)
+		f := settings.Findings[0]
+		assert.Equal(t, want, fmt.Sprint(f.Place, " ", f.Rule, " ", f.Key))
+	}
+}

@@ -131,12 +131,13 @@ func checkSplitValue(typ, value string) error {
 	return nil
 }
 
-// scanPrefix finds a setting that is ignored for a slip in the words resource.customizations.
-func (s *Settings) scanPrefix(at Mention) {
+// scanPrefix reports a setting that is ignored for a slip in the words resource.customizations, and whether it is one.
+func (s *Settings) scanPrefix(at Mention) bool {
 	parts := strings.SplitN(at.Written, ".", 3)
 	if len(parts) < 2 || spelling.Distance(parts[0]+"."+parts[1], Customizations) > 2 {
-		return
+		return false
 	}
 	meant := strings.Join(append([]string{Customizations}, parts[2:]...), ".")
 	s.report(at, finding.UnknownField, "Argo CD has no such setting, and ignores it", fmt.Sprintf("write %q", meant))
+	return true
 }

@@ -48,6 +48,16 @@ var Known = sync.OnceValue(func() []schema.GroupKind {
 	return slices.Compact(known)
 })
 
+// IsClosed reports whether a group is one of Kubernetes' own that has no dot. No CRD can add a kind to those.
+func IsClosed(group string) bool {
+	return group != "" && !strings.Contains(group, ".") && scheme.Scheme.IsGroupRegistered(group)
+}
+
+// IsRetired reports whether client-go or a built-in script still knows a group that clusters no longer serve.
+func IsRetired(group string) bool {
+	return group == "extensions" || group == "stacks.crossplane.io"
+}
+
 // BuiltinWildcards returns the keys that the wildcard built-in scripts amount to, such as *.upbound.io/*.
 var BuiltinWildcards = sync.OnceValue(func() []string {
 	var keys []string

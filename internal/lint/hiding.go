@@ -41,7 +41,7 @@ func (l *linter) checkHiding() {
 
 // kindsWithBuiltins adds to the known kinds those that a key shares with a wildcard built-in script.
 func (l *linter) kindsWithBuiltins() []schema.GroupKind {
-	all := slices.Clone(kinds.Known())
+	all := slices.DeleteFunc(slices.Clone(kinds.Known()), func(gk schema.GroupKind) bool { return kinds.IsRetired(gk.Group) })
 	for _, text := range kinds.BuiltinWildcards() {
 		builtin := keyspace.Parse(text)
 		for _, r := range l.wildcards {

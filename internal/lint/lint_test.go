@@ -46,28 +46,30 @@ func TestKeys(t *testing.T) {
 	t.Parallel()
 	for keys, want := range map[string][]string{
 		"*.a.io/* *.b.a.io/* c.b.a.io/* c.b.a.io/Thing": nil,
-		"*/Thing *.a.io/*":                                {"crossing-keys *.a.io/*"},
-		"*/Thing *.a.io/* *.a.io/Thing":                   nil,
-		"*/Thing *.a.io/* example.a.io/Thing":             {"crossing-keys *.a.io/*"},
-		"*/Thing b.a.io/* b.a.io/Thing":                   nil,
-		"*/Thing *.a.io/* b.a.io/* *.a.io/Thing":          {"crossing-keys b.a.io/*"},
-		"*.b.*/X* *.a.io/X* {*.b.*.a.io,*.b.a.io}/X*":     nil,
-		"*.a.io/Thing *Thing":                             nil,
-		"*.a.io/* **.a.io/*":                              {"never-wins *.a.io/*"},
-		"b.a.io/* *.a.io/?*":                              {"never-wins b.a.io/*"},
-		"a.io/[AB]x a.io/Ax":                              nil,
-		"a.io/[AB]x a.io/Ax a.io/Bx":                      {"never-wins a.io/[AB]x"},
-		"{*.a.io/*,b.a.io/Th*} *.a.io/*":                  nil,
-		"Thing A.io/Thing a.io/thing a.io/v1/Thing":       {"never-wins A.io/Thing", "never-wins Thing", "never-wins a.io/thing", "never-wins a.io/v1/Thing"},
-		"_.a.io/_ all":                                    {"never-wins _.a.io/_", "never-wins all"},
-		"acid.zalan.do/postgresql a.io?Thing ConfigMap":   nil,
-		"apps/Deployment {apps,batch}/Job *.upbound.io/*": nil,
-		"cert-manager.io/*":                               {"hides-built-in cert-manager.io/*"},
-		"*upbound.io/*":                                   {"hides-built-in *upbound.io/*"},
-		"batch/* batch/Job batch/CronJob":                 nil,
-		"*/Pod":                                           {"near-miss */Pod"},
-		"*/Pod Pod":                                       nil,
-		strings.Repeat("{*a,*b}", 11) + ".x/*":            {"never-wins " + strings.Repeat("{*a,*b}", 11) + ".x/*"},
+		"*/Thing *.a.io/*":                                  {"crossing-keys *.a.io/*"},
+		"*/Thing *.a.io/* *.a.io/Thing":                     nil,
+		"*/Thing *.a.io/* example.a.io/Thing":               {"crossing-keys *.a.io/*"},
+		"*/Thing b.a.io/* b.a.io/Thing":                     nil,
+		"*/Thing *.a.io/* b.a.io/* *.a.io/Thing":            {"crossing-keys b.a.io/*"},
+		"*.b.*/X* *.a.io/X* {*.b.*.a.io,*.b.a.io}/X*":       nil,
+		"*.a.io/Thing *Thing":                               nil,
+		"*.a.io/* **.a.io/*":                                {"never-wins *.a.io/*"},
+		"b.a.io/* *.a.io/?*":                                {"never-wins b.a.io/*"},
+		"a.io/[AB]x a.io/Ax":                                nil,
+		"a.io/[AB]x a.io/Ax a.io/Bx":                        {"never-wins a.io/[AB]x"},
+		"{*.a.io/*,b.a.io/Th*} *.a.io/*":                    nil,
+		"Thing A.io/Thing a.io/thing a.io/v1/Thing":         {"never-wins A.io/Thing", "never-wins Thing", "never-wins a.io/thing", "never-wins a.io/v1/Thing"},
+		"_.a.io/_ all":                                      {"never-wins _.a.io/_", "never-wins all"},
+		"acid.zalan.do/postgresql a.io?Thing ConfigMap":     nil,
+		"apps/Deployment {apps,batch}/Job *.upbound.io/*":   nil,
+		"*.crossplane.io/* extensions/Ingress lua.io/Thing": nil,
+		"apps/Deploy apps/Job":                              {"never-wins apps/Deploy", "never-wins apps/Job"},
+		"cert-manager.io/*":                                 {"hides-built-in cert-manager.io/*"},
+		"*upbound.io/*":                                     {"hides-built-in *upbound.io/*"},
+		"batch/* batch/Job batch/CronJob":                   nil,
+		"*/Pod":                                             {"near-miss */Pod"},
+		"*/Pod Pod":                                         nil,
+		strings.Repeat("{*a,*b}", 11) + ".x/*":              {"never-wins " + strings.Repeat("{*a,*b}", 11) + ".x/*"},
 	} {
 		t.Run(keys, func(t *testing.T) {
 			t.Parallel()
@@ -77,6 +79,35 @@ func TestKeys(t *testing.T) {
 			}
 			assert.Equal(t, want, lintScripts(t, scripts))
 		})
+	}
+}
+
+func TestFieldAsTheTypeOfASplitKey(t *testing.T) {
+	t.Parallel()
+	for written, meant := range map[string]string{
+		"health.lua.a.io_Thing":             "health.a.io_Thing",
+		"health.lua.apps_Deployment":        "health.apps_Deployment",
+		"health.lua.Pod":                    "health.Pod",
+		"health.lua.useOpenLibs.a.io_Thing": "useOpenLibs.a.io_Thing",
+		"health.useOpenLibs.a.io_Thing":     "useOpenLibs.a.io_Thing",
+		"health.lua.io_Thing":               "",
+	} {
+		settings, err := (&argocdcm.ConfigMap{Data: map[string]string{argocdcm.Customizations + "." + written: "return nil"}}).Parse(t.Context())
+		require.NoError(t, err)
+		if findings := Run(settings); meant == "" {
+			assert.Empty(t, findings, written)
+		} else if assert.Len(t, findings, 1, written) {
+			assert.Equal(t, fmt.Sprintf("write %q", argocdcm.Customizations+"."+meant), findings[0].Remedy)
+		}
+	}
+}
+
+func TestEachKindThatAScriptNamesIsTriedWithoutAStatus(t *testing.T) {
+	t.Parallel()
+	const script = `local function inUse() return obj.kind == "ProviderConfig" and obj.status.users end
+		return {status = inUse() and "Healthy" or "Progressing"}`
+	for key, want := range map[string][]string{"*.a.io/*": {"no-status *.a.io/*"}, "*.a.io/X*": nil, "a.io/Thing": nil} {
+		assert.Equal(t, want, lintScripts(t, map[string]string{key: script}))
 	}
 }
 
@@ -135,7 +166,7 @@ func TestFailureWithoutStatus(t *testing.T) {
 		"local s = obj.status or {} x = obj.spec.a.b.c + obj.spec.a.b.d" + healthy:   "",
 		"if obj.status == nil then return {status = 'Unknown', message = 'new'} end": "",
 	} {
-		_, got := failureWithoutStatus(rule{Script: script})
+		_, got := failureWithoutStatus(rule{Script: script}, anyKind)
 		if assert.Equal(t, want == "", got == "", "%s\ngives %q", script, got) {
 			assert.Contains(t, got, want, script)
 		}
@@ -153,7 +184,7 @@ func TestFailureWithoutStatusIsRealForBuiltinScripts(t *testing.T) {
 		require.NoError(t, err)
 		dir := strings.TrimSuffix(path, "/health.lua")
 		r := rule{Script: string(script), UseOpenLibs: true, key: keyspace.Parse(kinds.BuiltinKey(dir))}
-		if _, failure := failureWithoutStatus(r); failure != "" {
+		if _, failure := failureWithoutStatus(r, sampleKinds(r, nil)[0]); failure != "" {
 			assert.True(t, failsOnAFixture(t, dir, r.Script), "%s: %s", dir, failure)
 		}
 	}

@@ -3,30 +3,65 @@ package lint
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	glua "github.com/yuin/gopher-lua"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/keyspace"
 	"argocd-health/internal/kinds"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
+
+// maxSamples bounds the kinds that one script is tried on.
+const maxSamples = 64
 
 var (
 	//go:embed nostatus.lua
 	probe string
 
+	anyKind = schema.GroupKind{Group: "example.com", Kind: "Example"}
+
+	kindName    = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
 	luaPosition = regexp.MustCompile(`^<string>:(\d+): *`)
 	luaAddress  = regexp.MustCompile(`: 0x[0-9a-f]+`)
 )
 
-// failureWithoutStatus runs a script, which must compile, on a new resource. The line is 0 if the failure has none.
-func failureWithoutStatus(r rule) (line int, failure string) {
-	gk := schema.GroupKind{Group: "example.com", Kind: "Example"}
-	if r.key != nil && len(r.key.Examples) > 0 {
-		gk = r.key.Examples[0]
+// sampleKinds returns a kind that the key matches. Since a wildcard's script may treat some kinds apart, it adds those
+// that are among the script's strings.
+func sampleKinds(r rule, texts []string) []schema.GroupKind {
+	if r.key == nil || len(r.key.Examples) == 0 {
+		return []schema.GroupKind{anyKind}
 	}
+	samples := []schema.GroupKind{r.key.Examples[0]}
+	for _, text := range texts {
+		gk := schema.GroupKind{Group: samples[0].Group, Kind: text}
+		if len(samples) < maxSamples && kindName.MatchString(text) && !slices.Contains(samples, gk) && keyspace.Matches(r.text, gk) {
+			samples = append(samples, gk)
+		}
+	}
+	return samples
+}
+
+// stringsOf returns the constants of a script that are strings.
+func stringsOf(proto *glua.FunctionProto) []string {
+	var texts []string
+	for _, constant := range proto.Constants {
+		if text, ok := constant.(glua.LString); ok {
+			texts = append(texts, string(text))
+		}
+	}
+	for _, inner := range proto.FunctionPrototypes {
+		texts = append(texts, stringsOf(inner)...)
+	}
+	return texts
+}
+
+// failureWithoutStatus runs a script, which must compile, on a new resource. The line is 0 if the failure has none.
+func failureWithoutStatus(r rule, gk schema.GroupKind) (line int, failure string) {
 	// The script keeps its line numbers. It compiled alone, so it cannot reach out of the function.
 	wrapped := "local function script(...) " + r.Script + "\nend\n" + probe
 	status, err := lua.VM{UseOpenLibs: r.UseOpenLibs}.ExecuteHealthLua(kinds.New(gk), wrapped)

@@ -31,12 +31,18 @@ func (l *linter) checkReach(r rule) {
 		l.report(r.at, rule, `it matches nothing: only "*" is a wildcard`, useKey(r.at, meant))
 		return
 	}
+	if meant, ok := withoutField(r); ok {
+		l.report(r.at, finding.UnknownField, fmt.Sprintf(`the type of a split key is one word, so this is a script for the key %q`, r.text), fmt.Sprintf("write %q", meant))
+		return
+	}
 	// With a key for the core kind beside it, */Service is meant for the other groups.
 	if miss, ok := nearmiss.OfKnown(r.text); ok && (len(r.key.Examples) == 0 || keyspace.IsExact(r.text) || l.settings.Keys[miss.Meant] == nil) {
 		l.report(r.at, finding.NearMiss, fmt.Sprintf("it does not match %s: %s", miss.Meant, miss.Why()), useKey(r.at, miss.Meant))
 		return
 	}
-	switch {
+	switch gk := kinds.Parse(r.text); {
+	case keyspace.IsExact(r.text) && kinds.IsClosed(gk.Group) && !slices.Contains(kinds.Known(), gk):
+		l.report(r.at, finding.NeverWins, fmt.Sprintf("it can never win: the group %q of Kubernetes has no kind %q", gk.Group, gk.Kind), "copy the group and the kind from the resource")
 	case r.key.TooManyForms:
 		l.report(r.at, finding.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", keyspace.MaxForms), "split it into keys with fewer braces")
 	case r.key.Exhaustive && len(r.key.Examples) == 0:
@@ -90,6 +96,18 @@ func meantAsWildcard(r rule) (string, bool) {
 		meant = "*/*"
 	}
 	return meant, meant != r.text
+}
+
+// withoutField returns the setting that was meant by a split key with a field of resource.customizations for its type,
+// such as resource.customizations.health.lua.apps_Deployment.
+func withoutField(r rule) (string, bool) {
+	key, hasLua := strings.CutPrefix(r.text, "lua.")
+	if key, isFlag := strings.CutPrefix(key, "useOpenLibs."); isFlag {
+		return argocdcm.SplitOpenLibsKey(key), r.at.IsSplit()
+	}
+	// lua.io may be a real group.
+	group := kinds.Parse(key).Group
+	return argocdcm.SplitKey(key), r.at.IsSplit() && hasLua && (group == "" || strings.Contains(group, ".") || kinds.IsClosed(group))
 }
 
 // useKey says how to write a key in the place of another.

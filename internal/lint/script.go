@@ -24,9 +24,17 @@ func (l *linter) checkScript(r rule) {
 		// So that the next check can see past this fault.
 		r.UseOpenLibs = true
 	}
-	if line, failure := failureWithoutStatus(r); failure != "" {
+	for i, gk := range sampleKinds(r, stringsOf(proto)) {
+		line, failure := failureWithoutStatus(r, gk)
+		if failure == "" {
+			continue
+		}
+		if i > 0 {
+			failure += fmt.Sprintf(" (for the kind %s)", gk.Kind)
+		}
 		l.report(r.at.AtLine(line), finding.NoStatus, "the script fails on a resource with no status, as a new one is: "+failure,
 			`begin with: if obj.status == nil then return {status = "Progressing"} end`)
+		return
 	}
 }
 

@@ -10,9 +10,6 @@ import (
 	"argocd-health/internal/kinds"
 )
 
-// retiredGroup is still in client-go, but no cluster serves it.
-const retiredGroup = "extensions"
-
 // OfKnown reports whether key, which may be for any custom kind, was clearly meant for one that Argo CD knows.
 func OfKnown(key string) (Miss, bool) {
 	written := kinds.Parse(key)
@@ -28,7 +25,7 @@ func OfKnown(key string) (Miss, bool) {
 
 	var best Miss
 	for _, gk := range slices.Concat(kinds.Known(), family) {
-		if gk.Group == retiredGroup || groupIsKnown && keyspace.IsExact(written.Group) && gk.Group != written.Group {
+		if kinds.IsRetired(gk.Group) || groupIsKnown && keyspace.IsExact(written.Group) && gk.Group != written.Group {
 			continue
 		}
 		if miss, ok := Of(key, gk); ok && !miss.doubtful && (best.Meant == "" || len(miss.slips) < len(best.slips)) {

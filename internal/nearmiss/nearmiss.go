@@ -121,6 +121,10 @@ func fitGroup(written, group string) (fit, bool) {
 		if dotless && strings.HasPrefix(group, written+".") {
 			return near, true
 		}
+		// Some of Kubernetes' groups end in k8s.io, and some do not.
+		if written == group+".k8s.io" || written == strings.Replace(group, ".k8s.io", ".io", 1) {
+			return near, true
+		}
 		near.doubtful = !spelling.Within(1, written, group) || len(group) < longName && !dotless
 		return near, spelling.Within(1, written, group) || len(group) >= longName && spelling.Within(2, written, group)
 	case keyspace.Matches(written+"/K", schema.GroupKind{Group: group, Kind: "K"}):

@@ -21,6 +21,8 @@ func TestOfKnown(t *testing.T) {
 		"deployments.apps":            "apps/Deployment",
 		"Deployment":                  "apps/Deployment",
 		"Ingress":                     "networking.k8s.io/Ingress",
+		"networking.io/Ingress":       "networking.k8s.io/Ingress",
+		"batch.k8s.io/Job":            "batch/Job",
 		"networking/Ingress":          "networking.k8s.io/Ingress",
 		"certmanager.io/Certificate":  "cert-manager.io/Certificate",
 		"cert-manger.io/*":            "cert-manager.io/*",
