@@ -13,7 +13,7 @@ import (
 
 	"argocd-health/internal/explain"
 	"argocd-health/internal/kinds"
-	"argocd-health/internal/manifest"
+	"argocd-health/internal/nearmiss"
 	"argocd-health/internal/terminal"
 	"argocd-health/internal/verdict"
 	"argocd-health/util/lua/healthcheck"
@@ -80,16 +80,20 @@ A kind in the core group is written alone. Given resources, it also runs the win
 	return cmd
 }
 
-// asKind takes an argument as a path if there is such a file. A directory, unless named like a kind, is one too:
-// scripts are kept in directories named GROUP/KIND.
+// asKind tells a kind from a path. Scripts are kept in directories named GROUP/KIND, so such a directory is no path,
+// and a name in lower case is a mistyped path unless it has a custom group or is close to a known kind.
 func asKind(arg string) (schema.GroupKind, bool) {
 	parts := kindArgument.FindStringSubmatch(arg)
 	if parts == nil {
 		return schema.GroupKind{}, false
 	}
 	gk := schema.GroupKind{Group: parts[1], Kind: parts[2]}
-	_, err := os.Stat(arg)
-	return gk, err != nil || manifest.IsDir(arg) && gk.Kind[:1] != strings.ToLower(gk.Kind[:1])
+	isCapitalized := gk.Kind[:1] != strings.ToLower(gk.Kind[:1])
+	if info, err := os.Stat(arg); err == nil {
+		return gk, info.IsDir() && isCapitalized
+	}
+	_, isNear := nearmiss.OfKnown(kinds.Name(gk))
+	return gk, isCapitalized || isNear || strings.Contains(gk.Group, ".")
 }
 
 // completeKinds leaves the shell to complete files when no kind fits.

@@ -60,6 +60,9 @@ source, and export again when it or the kinds change.`,
 		if !source.isSet() {
 			s.warnf("no settings were given, so merge this into your argocd-cm and do not replace it")
 		}
+		if settings.IsValues {
+			s.warnf("copy the data into configs.cm, and do not apply it: it lacks the chart's defaults and options")
+		}
 		for _, warning := range result.Warnings {
 			s.warnf("%s", warning)
 		}

@@ -41,6 +41,7 @@ func TestGolden(t *testing.T) {
 		{name: "explain-kinds", args: "explain s3.aws.upbound.io/ProviderConfig apps/v1/Deployment Pod app/Deployment" + example},
 		{name: "explain-json", args: "explain -o json " + exampleResources + "/widget.yaml" + example},
 		{name: "explain-no-check", args: "explain example.org/Gadget" + reported("wildcard-without-script")},
+		{name: "explain-no-directory", args: "explain deployment manifests/prod", exit: 2},
 		{name: "explain-no-script", args: "explain shop.example.com/Gadget" + reported("wildcard-without-script")},
 		{name: "explain-near-miss", args: "explain apps/Deployment" + reported("misspelt-group")},
 		{name: "explain-handover", args: "explain " + reportedCases + "/nil-reaches-go-check/object.yaml" + reported("nil-reaches-go-check")},
