@@ -36,6 +36,10 @@ func Run(settings *argocdcm.Settings) []finding.Finding {
 	for _, text := range slices.Sorted(maps.Keys(settings.Keys)) {
 		override, written := settings.Overrides[text], settings.Keys[text]
 		if override.HealthLua == "" {
+			if written.Script.Written != "" {
+				l.report(written.Script, finding.NeverWins, "it can never win: an empty script counts as none, and does not turn another check off",
+					`write the script; for no health at all, unless there is a Go check, write "return nil"`)
+			}
 			if override.UseOpenLibs {
 				l.report(written.OpenLibs, finding.UnusedOpenLibs, "useOpenLibs does nothing on a key without a script: the flag is taken from the winning key alone",
 					"set it on the key that has the script, or remove it")

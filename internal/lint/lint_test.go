@@ -46,30 +46,30 @@ func TestKeys(t *testing.T) {
 	t.Parallel()
 	for keys, want := range map[string][]string{
 		"*.a.io/* *.b.a.io/* c.b.a.io/* c.b.a.io/Thing": nil,
-		"*/Thing *.a.io/*":                                  {"crossing-keys *.a.io/*"},
-		"*/Thing *.a.io/* *.a.io/Thing":                     nil,
-		"*/Thing *.a.io/* example.a.io/Thing":               {"crossing-keys *.a.io/*"},
-		"*/Thing b.a.io/* b.a.io/Thing":                     nil,
-		"*/Thing *.a.io/* b.a.io/* *.a.io/Thing":            {"crossing-keys b.a.io/*"},
-		"*.b.*/X* *.a.io/X* {*.b.*.a.io,*.b.a.io}/X*":       nil,
-		"*.a.io/Thing *Thing":                               nil,
-		"*.a.io/* **.a.io/*":                                {"never-wins *.a.io/*"},
-		"b.a.io/* *.a.io/?*":                                {"never-wins b.a.io/*"},
-		"a.io/[AB]x a.io/Ax":                                nil,
-		"a.io/[AB]x a.io/Ax a.io/Bx":                        {"never-wins a.io/[AB]x"},
-		"{*.a.io/*,b.a.io/Th*} *.a.io/*":                    nil,
-		"Thing A.io/Thing a.io/thing a.io/v1/Thing":         {"never-wins A.io/Thing", "never-wins Thing", "never-wins a.io/thing", "never-wins a.io/v1/Thing"},
-		"_.a.io/_ all":                                      {"never-wins _.a.io/_", "never-wins all"},
-		"acid.zalan.do/postgresql a.io?Thing ConfigMap":     nil,
-		"apps/Deployment {apps,batch}/Job *.upbound.io/*":   nil,
-		"*.crossplane.io/* extensions/Ingress lua.io/Thing": nil,
-		"apps/Deploy apps/Job":                              {"never-wins apps/Deploy", "never-wins apps/Job"},
-		"cert-manager.io/*":                                 {"hides-built-in cert-manager.io/*"},
-		"*upbound.io/*":                                     {"hides-built-in *upbound.io/*"},
-		"batch/* batch/Job batch/CronJob":                   nil,
-		"*/Pod":                                             {"near-miss */Pod"},
-		"*/Pod Pod":                                         nil,
-		strings.Repeat("{*a,*b}", 11) + ".x/*":              {"never-wins " + strings.Repeat("{*a,*b}", 11) + ".x/*"},
+		"*/Thing *.a.io/*":                                {"crossing-keys *.a.io/*"},
+		"*/Thing *.a.io/* *.a.io/Thing":                   nil,
+		"*/Thing *.a.io/* example.a.io/Thing":             {"crossing-keys *.a.io/*"},
+		"*/Thing b.a.io/* b.a.io/Thing":                   nil,
+		"*/Thing *.a.io/* b.a.io/* *.a.io/Thing":          {"crossing-keys b.a.io/*"},
+		"*.b.*/X* *.a.io/X* {*.b.*.a.io,*.b.a.io}/X*":     nil,
+		"*.a.io/Thing *Thing":                             nil,
+		"*.a.io/* **.a.io/*":                              {"never-wins *.a.io/*"},
+		"b.a.io/* *.a.io/?*":                              {"never-wins b.a.io/*"},
+		"a.io/[AB]x a.io/Ax":                              nil,
+		"a.io/[AB]x a.io/Ax a.io/Bx":                      {"never-wins a.io/[AB]x"},
+		"{*.a.io/*,b.a.io/Th*} *.a.io/*":                  nil,
+		"Thing A.io/Thing a.io/thing a.io/v1/Thing":       {"never-wins A.io/Thing", "never-wins Thing", "never-wins a.io/thing", "never-wins a.io/v1/Thing"},
+		"_.a.io/_ all":                                    {"never-wins _.a.io/_", "never-wins all"},
+		"acid.zalan.do/postgresql a.io?Thing ConfigMap":   nil,
+		"apps/Deployment {apps,batch}/Job *.upbound.io/*": nil,
+		"extensions/Ingress lua.io/Thing":                 nil,
+		"apps/Deploy apps/Job":                            {"never-wins apps/Deploy", "never-wins apps/Job"},
+		"cert-manager.io/*":                               {"hides-built-in cert-manager.io/*"},
+		"*upbound.io/*":                                   {"hides-built-in *upbound.io/*"},
+		"batch/* batch/Job batch/CronJob":                 nil,
+		"*/Pod":                                           {"near-miss */Pod"},
+		"*/Pod Pod":                                       nil,
+		strings.Repeat("{*a,*b}", 11) + ".x/*":            {"never-wins " + strings.Repeat("{*a,*b}", 11) + ".x/*"},
 	} {
 		t.Run(keys, func(t *testing.T) {
 			t.Parallel()
@@ -80,6 +80,11 @@ func TestKeys(t *testing.T) {
 			assert.Equal(t, want, lintScripts(t, scripts))
 		})
 	}
+}
+
+func TestEmptyScriptNeverWins(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, []string{"never-wins a.io/Empty"}, lintText(t, "a.io/Empty: {health.lua: ''}\na.io/Other: {actions: ''}"))
 }
 
 func TestFieldAsTheTypeOfASplitKey(t *testing.T) {

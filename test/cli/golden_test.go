@@ -52,6 +52,10 @@ func TestGolden(t *testing.T) {
 
 		{name: "lint-faulty", args: "lint testdata/lint/faulty.yaml", exit: 1},
 		{name: "lint-sound", args: "lint --strict --argocd-cm-path testdata/lint/sound.yaml"},
+		{
+			name: "lint-crossplane-wildcards", args: "lint --strict -",
+			stdin: `configs: {cm: {resource.customizations: '{"*.crossplane.io/*": {health.lua: return}, "*.upbound.io/*": {health.lua: return}}'}}`,
+		},
 		{name: "lint-warning", args: "lint" + reported("misspelt-group")},
 		{name: "lint-strict-json", args: "lint --strict -o json" + reported("misspelt-group"), exit: 1},
 		{name: "lint-ignore", args: "lint --strict --ignore crossing-keys,hides-built-in" + example},
