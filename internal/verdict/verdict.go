@@ -3,6 +3,7 @@ package verdict
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -42,7 +43,7 @@ func Judge(checks *healthcheck.Checks, obj *unstructured.Unstructured) Verdict {
 	}
 
 	check := checks.CheckFor(obj)
-	if check.Script != "" && health.GetHealthCheckFunc(gvk) != nil && declines(checks, obj) {
+	if check.Script != "" && handedOver(checks, obj, status, v.Failed) {
 		v.Declined = check.String()
 		check = healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(gvk)}
 	}
@@ -64,8 +65,15 @@ func evaluate(obj *unstructured.Unstructured, judge health.HealthOverride) (stat
 	return health.GetResourceHealth(obj, judge)
 }
 
-// declines runs the script again, since the controller's judge does not say who answered.
-func declines(checks *healthcheck.Checks, obj *unstructured.Unstructured) bool {
+// handedOver reports whether a script left obj to its Go check, which the controller's judge does not say. A script may
+// print, so it is run again only if the outcome could be the Go check's.
+func handedOver(checks *healthcheck.Checks, obj *unstructured.Unstructured, got *health.HealthStatus, failed bool) bool {
+	if health.GetHealthCheckFunc(obj.GroupVersionKind()) == nil {
+		return false
+	}
+	if byGo, err := evaluate(obj, nil); failed != (err != nil) || !failed && !reflect.DeepEqual(got, byGo) {
+		return false
+	}
 	status, err := checks.GetResourceHealth(obj)
 	return status == nil && err == nil
 }
