@@ -41,6 +41,7 @@ func TestGolden(t *testing.T) {
 		{name: "explain-kinds", args: "explain s3.aws.upbound.io/ProviderConfig apps/v1/Deployment Pod app/Deployment" + example},
 		{name: "explain-json", args: "explain -o json " + exampleResources + "/widget.yaml" + example},
 		{name: "explain-no-check", args: "explain example.org/Gadget" + reported("wildcard-without-script")},
+		{name: "explain-no-directory", args: "explain deployment manifests/prod", exit: 2},
 		{name: "explain-no-script", args: "explain shop.example.com/Gadget" + reported("wildcard-without-script")},
 		{name: "explain-near-miss", args: "explain apps/Deployment" + reported("misspelt-group")},
 		{name: "explain-handover", args: "explain " + reportedCases + "/nil-reaches-go-check/object.yaml" + reported("nil-reaches-go-check")},
@@ -51,6 +52,10 @@ func TestGolden(t *testing.T) {
 
 		{name: "lint-faulty", args: "lint testdata/lint/faulty.yaml", exit: 1},
 		{name: "lint-sound", args: "lint --strict --argocd-cm-path testdata/lint/sound.yaml"},
+		{
+			name: "lint-crossplane-wildcards", args: "lint --strict -",
+			stdin: `configs: {cm: {resource.customizations: '{"*.crossplane.io/*": {health.lua: return}, "*.upbound.io/*": {health.lua: return}}'}}`,
+		},
 		{name: "lint-warning", args: "lint" + reported("misspelt-group")},
 		{name: "lint-strict-json", args: "lint --strict -o json" + reported("misspelt-group"), exit: 1},
 		{name: "lint-ignore", args: "lint --strict --ignore crossing-keys,hides-built-in" + example},
