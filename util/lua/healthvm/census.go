@@ -55,7 +55,7 @@ type extent struct {
 
 func (c *counter) isNew(v reflect.Value, length int) bool {
 	before := len(c.seen)
-	c.seen[extent{v.Pointer(), length}] = true
+	c.seen[extent{start: v.Pointer(), length: length}] = true
 	return len(c.seen) > before
 }
 

@@ -75,7 +75,8 @@ func (z *lazyMaps) index(l *lua.LState) int {
 		return 0
 	}
 	m := z.unfilled(l.Get(1))
-	if m.reads++; m.reads > maxLazyReads {
+	m.reads++
+	if m.reads > maxLazyReads {
 		z.fill(&m.table)
 		l.Push(m.table.RawGetString(string(key)))
 		return 1

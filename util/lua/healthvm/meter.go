@@ -91,7 +91,8 @@ func (m *meter) finish() error {
 
 // Done counts a step.
 func (m *meter) Done() <-chan struct{} {
-	if m.steps++; m.steps >= m.nextCheck {
+	m.steps++
+	if m.steps >= m.nextCheck {
 		m.check()
 	}
 	return m.done
