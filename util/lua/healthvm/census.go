@@ -48,14 +48,12 @@ type counter struct {
 	pending       []reflect.Value
 }
 
-type extent struct {
-	start  uintptr
-	length int
-}
+// extent is an address and a length.
+type extent [2]uintptr
 
 func (c *counter) isNew(v reflect.Value, length int) bool {
 	before := len(c.seen)
-	c.seen[extent{start: v.Pointer(), length: length}] = true
+	c.seen[extent{v.Pointer(), uintptr(length)}] = true
 	return len(c.seen) > before
 }
 
