@@ -146,8 +146,8 @@ e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a loca
 # It has no prerequisites, so that it looks for an engine before it builds anything.
 e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; KEEP=1 keeps that
 	@hack/engine.sh >/dev/null
-	@$(MAKE) --no-print-directory image $(ARGOCD) bin/argocd-health $(KIND) IMAGE=$(KIND_IMAGE)
-	$(BINARIES_ENV) ENGINE=$$(hack/engine.sh) KIND="$$PWD/$(KIND)" IMAGE=$(KIND_IMAGE) \
+	@$(MAKE) --no-print-directory image $(ARGOCD) bin/argocd-health $(KIND) $(TOOLS)/kubectl IMAGE=$(KIND_IMAGE)
+	$(BINARIES_ENV) ENGINE=$$(hack/engine.sh) KIND="$$PWD/$(KIND)" IMAGE=$(KIND_IMAGE) PATH="$$PWD/$(TOOLS):$$PATH" \
 		hack/e2e-kind.sh $(GO_TEST) -count=1 -timeout=60m -v ./test/e2e $(E2E_FLAGS)
 
 e2e-stock: ## Run the e2e suite against stock Argo CD, which fails much of it

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/diff"
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
 	"github.com/stretchr/testify/assert"
@@ -33,10 +34,20 @@ func newGate(state *appv1.OperationState, overrides overrides) *Gate {
 	return New(state, overrides, healthjudge.For(overrides))
 }
 
+// ask is a step in which the engine asks about objects and goes on waiting.
+func ask(state *appv1.OperationState, overrides overrides, live ...*unstructured.Unstructured) *appv1.OperationState {
+	gate := newGate(state, overrides)
+	for _, obj := range live {
+		_, _ = health.GetResourceHealth(obj, gate)
+	}
+	gate.EndStep(live)
+	return state
+}
+
 // fail does what the engine does with objects whose checks fail.
 func fail(t *testing.T, state *appv1.OperationState, overrides overrides, objects ...*unstructured.Unstructured) {
 	t.Helper()
-	gate := newGate(state, overrides)
+	gate := newGate(ask(state, overrides, objects...), overrides)
 	for _, obj := range objects {
 		status, err := health.GetResourceHealth(obj, gate)
 		require.NoError(t, err)
@@ -47,7 +58,7 @@ func fail(t *testing.T, state *appv1.OperationState, overrides overrides, object
 		})
 	}
 	state.Phase, state.Message = synccommon.OperationFailed, "failed"
-	gate.Explain()
+	gate.EndStep(nil)
 }
 
 func TestGate(t *testing.T) {
@@ -55,9 +66,16 @@ func TestGate(t *testing.T) {
 	widget, hook, deleted := object("a.io", "Widget", "w"), object("a.io", "Widget", "w"), object("a.io", "Widget", "w")
 	hook.SetAnnotations(map[string]string{synccommon.AnnotationKeyHook: "Sync"})
 	deleted.SetDeletionTimestamp(new(metav1.Now()))
-	afterHook := func(phase synccommon.OperationPhase) *appv1.OperationState {
-		return running(&appv1.ResourceResult{HookType: synccommon.HookTypeSync, HookPhase: phase})
+	sound := object("a.io", "Sound", "s")
+	blocked := func() *appv1.OperationState { return ask(running(), broken, widget) }
+	doomed := func() *appv1.OperationState {
+		state := running()
+		fail(t, state, broken, widget)
+		state.Phase = synccommon.OperationRunning
+		return state
 	}
+	soundHook := sound.DeepCopy()
+	soundHook.SetAnnotations(hook.GetAnnotations())
 	for _, tt := range []struct {
 		name  string
 		state *appv1.OperationState
@@ -65,13 +83,14 @@ func TestGate(t *testing.T) {
 		// The engine sees Unknown only beside an error.
 		want health.HealthStatusCode
 	}{
-		{"a verdict passes", running(), object("a.io", "Sound", "s"), health.HealthStatusProgressing},
-		{"a script fails", running(&appv1.ResourceResult{HookPhase: synccommon.OperationRunning}), widget, health.HealthStatusDegraded},
-		{"a Go check fails", running(), object("apps", "Deployment", "d"), health.HealthStatusDegraded},
-		{"the resource is being deleted", running(), deleted, health.HealthStatusDegraded},
-		{"the hook itself", afterHook(synccommon.OperationRunning), hook, health.HealthStatusDegraded},
-		{"beside a running hook", afterHook(synccommon.OperationRunning), widget, health.HealthStatusUnknown},
-		{"after the hook", afterHook(synccommon.OperationSucceeded), widget, health.HealthStatusDegraded},
+		{"a verdict passes", blocked(), sound, health.HealthStatusProgressing},
+		{"a script fails at first", running(), widget, health.HealthStatusUnknown},
+		{"a script fails while it is awaited", blocked(), widget, health.HealthStatusDegraded},
+		{"a Go check fails", blocked(), object("apps", "Deployment", "d"), health.HealthStatusDegraded},
+		{"the resource is being deleted", blocked(), deleted, health.HealthStatusDegraded},
+		{"a hook", running(), hook, health.HealthStatusDegraded},
+		{"the rest of a failed wave", doomed(), sound, health.HealthStatusDegraded},
+		{"a hook in a failed wave", doomed(), soundHook, health.HealthStatusProgressing},
 		{"terminating", &appv1.OperationState{Phase: synccommon.OperationTerminating}, hook, health.HealthStatusUnknown},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -79,12 +98,36 @@ func TestGate(t *testing.T) {
 			status, err := health.GetResourceHealth(tt.obj, newGate(tt.state, broken))
 			assert.Equal(t, tt.want, status.Status)
 			assert.Equal(t, tt.want == health.HealthStatusUnknown, err != nil)
-			assert.Equal(t, tt.want == health.HealthStatusDegraded, Blocked(tt.state))
 		})
 	}
 }
 
-func TestExplainNamesEachCheckOnceInEveryLaterStep(t *testing.T) {
+func TestOnlyAnAwaitedResourceBlocks(t *testing.T) {
+	t.Parallel()
+	widget, old := object("a.io", "Widget", "w"), object("b.io", "Old", "o")
+	old.SetDeletionTimestamp(new(metav1.Now()))
+	hook := func(phase synccommon.OperationPhase) *appv1.OperationState {
+		return running(&appv1.ResourceResult{HookType: synccommon.HookTypeSync, HookPhase: phase})
+	}
+	pruned := func() *appv1.OperationState {
+		return running(&appv1.ResourceResult{Group: "b.io", Kind: "Old", Name: "o", Status: synccommon.ResultCodePruned})
+	}
+	assert.False(t, Blocked(ask(hook(synccommon.OperationRunning), broken, widget)))
+	assert.True(t, Blocked(ask(hook(synccommon.OperationSucceeded), broken, widget)))
+	assert.False(t, Blocked(ask(pruned(), broken, widget, old)))
+	assert.True(t, Blocked(ask(pruned(), broken, widget)))
+	assert.False(t, Blocked(ask(&appv1.OperationState{Phase: synccommon.OperationSucceeded}, broken, widget)))
+}
+
+func TestKeepUnjudged(t *testing.T) {
+	t.Parallel()
+	sound := object("a.io", "Sound", "s")
+	diffs := &diff.DiffResultList{Diffs: []diff.DiffResult{{}, {}, {Modified: true}, {}}}
+	newGate(running(), broken).KeepUnjudged([]*unstructured.Unstructured{object("a.io", "Widget", "w"), sound, sound, nil}, diffs)
+	assert.Equal(t, []diff.DiffResult{{Modified: true}, {}, {Modified: true}, {}}, diffs.Diffs)
+}
+
+func TestEndStepNamesEachCheckOnceInEveryLaterStep(t *testing.T) {
 	t.Parallel()
 	state := running(&appv1.ResourceResult{Group: "a.io", Kind: "Sound", Name: "w", HookPhase: synccommon.OperationFailed, Message: "really degraded"})
 	fail(t, state, broken, object("a.io", "Widget", "w"), object("a.io", "Gadget", "g"))

@@ -35,22 +35,52 @@ func TestSyncThatMustWaitForFailedCheckFails(t *testing.T) {
 	}
 }
 
-func TestFailedCheckIsNamedWhileItsWaveStillRuns(t *testing.T) {
+func TestSyncFailsWithoutWaitingForTheRestOfTheWave(t *testing.T) {
 	scenario(t)
 	app := deploy(t, blownFuses+gateOverrides("Healthy"), fuse("fuse", "")+manifest(gateAPIVersion, "Gate", "gate", "")+configMap("gated", lateWave))
-	application, err := app.Await(t.Context(), "the sync to name the check", func(a *appv1.Application) bool {
-		return a.Status.OperationState != nil && strings.Contains(a.Status.OperationState.Message, fuseFailure)
-	})
-	require.NoError(t, err)
-	assert.Equal(t, synccommon.OperationRunning, application.Status.OperationState.Phase)
-
-	openGate(t, app)
 
 	state, err := app.AwaitOperation(t.Context())
+
 	require.NoError(t, err)
 	assert.Equal(t, synccommon.OperationFailed, state.Phase)
 	assert.Equal(t, 1, strings.Count(state.Message, fuseFailure), state.Message)
 	assert.False(t, hasConfigMap(t, app, "gated"))
+}
+
+func TestRetryWithApplyOutOfSyncOnlyReleasesNothing(t *testing.T) {
+	scenario(t)
+	app := deployEdited(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(2), func(a *appv1.Application) {
+		a.Spec.SyncPolicy.SyncOptions = appv1.SyncOptions{"ApplyOutOfSyncOnly=true"}
+	})
+
+	state, err := app.AwaitOperation(t.Context())
+
+	require.NoError(t, err)
+	assert.Equal(t, synccommon.OperationFailed, state.Phase)
+	assert.EqualValues(t, 2, state.RetryCount)
+	assert.False(t, hasConfigMap(t, app, "gated"))
+}
+
+func TestSlowPruneBesideFailedCheckSucceeds(t *testing.T) {
+	scenario(t)
+	app := deploy(t, blownFuses, fuse("fuse", "")+configMap("old", ""))
+	require.NoError(t, app.AwaitSynced(t.Context()))
+	patchResource(t, app, "v1", "ConfigMap", "old", `{"metadata": {"finalizers": ["example.com/slow"]}}`)
+	// The hook keeps the sync going once everything is applied.
+	require.NoError(t, app.SetManifests(t.Context(), fuse("fuse", "")+configMap("hook", hookOf("Sync"))))
+	require.NoError(t, app.Edit(t.Context(), func(a *appv1.Application) {
+		a.Operation, a.Status.OperationState = &appv1.Operation{Sync: &appv1.SyncOperation{Prune: true, SyncOptions: inBackground}}, nil
+	}))
+	_, err := app.Await(t.Context(), "the sync to wait for the prune", func(a *appv1.Application) bool {
+		return a.Status.OperationState != nil && strings.Contains(a.Status.OperationState.Message, "waiting for deletion of")
+	})
+	require.NoError(t, err)
+
+	patchResource(t, app, "v1", "ConfigMap", "old", `{"metadata": {"finalizers": null}}`)
+
+	state, err := app.AwaitOperation(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, synccommon.OperationSucceeded, state.Phase, state.Message)
 }
 
 func TestSyncThatNeedNotWaitForFailedCheckSucceeds(t *testing.T) {
