@@ -11,6 +11,8 @@ const (
 	// callStackBytes is the part of a coroutine that a census does not visit.
 	callStackBytes = 20 << 10
 	emptyMapBytes  = 48
+	// lookupValues could be looked at in the time of one operation on a map.
+	lookupValues = 8
 	// minSharedString is the length from which a string is counted once, however many references it has.
 	minSharedString = 64
 )
@@ -52,6 +54,7 @@ type counter struct {
 type extent [2]uintptr
 
 func (c *counter) isNew(v reflect.Value, length int) bool {
+	c.values += lookupValues
 	before := len(c.seen)
 	c.seen[extent{v.Pointer(), uintptr(length)}] = true
 	return len(c.seen) > before
@@ -91,7 +94,7 @@ func (c *counter) visit(v reflect.Value) {
 		}
 		if v.Len() > 0 {
 			c.bytes += max(8, 2*v.Len()) * int(v.Type().Key().Size()+v.Type().Elem().Size())
-			for entry := v.MapRange(); entry.Next(); c.values += 4 {
+			for entry := v.MapRange(); entry.Next(); c.values += lookupValues {
 				// A table has each of its keys in a slice too.
 				c.visit(entry.Value())
 			}
