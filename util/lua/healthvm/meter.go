@@ -146,7 +146,8 @@ func (m *meter) checkMemory(wanted int) {
 	if held+wanted > maxMemory {
 		m.exceed(errMemory)
 	}
-	m.steps += values
+	// The script does not pay for looking through the object.
+	m.steps += values * held / bytes
 	m.allocated, m.headroom = wanted, max(maxMemory-held, maxMemory/4)
 }
 

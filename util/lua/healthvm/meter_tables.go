@@ -115,7 +115,7 @@ func meterSort(l *lua.LState, original lua.LGFunction) int {
 	table := l.CheckTable(1)
 	steps, items := 0, slotCount(table)
 	for i := range items {
-		steps += 3 + stringLen(table.RawGetInt(i+1))/32
+		steps += 2 + stringLen(table.RawGetInt(i+1))/32
 	}
 	meterOf(l).work(l, steps*bits.Len(uint(items)))
 	return original(l)
