@@ -59,7 +59,7 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 .DELETE_ON_ERROR:
 .PHONY: help example build install dist image tree patches series apply-series check-series rebase rebase-abort
 .PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install e2e e2e-kind e2e-stock
-.PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-workflows vet
+.PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -182,6 +182,10 @@ lint: tree $(GOLANGCI_LINT) ## Run golangci-lint on our code, and on our lines i
 	@echo "==> Linting (several minutes on a cold cache)"
 	$(GOLANGCI_LINT) run ./...
 	cd $(TREE) && ../../hack/touched.sh $$($(TREE_BASE)) "$$PWD/../../$(GOLANGCI_LINT)" run --new-from-rev $$($(TREE_BASE))
+
+# A rebase leaves go.mod tidy, so a round trip is clean only if it already is.
+lint-modules: ## Check that go.mod and go.sum are tidy
+	go mod tidy -diff
 
 lint-workflows: $(ACTIONLINT) ## Run actionlint on the GitHub workflows
 	$(ACTIONLINT) .github/workflows/*.yaml
