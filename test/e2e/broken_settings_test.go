@@ -59,7 +59,7 @@ func TestBrokenSettingsAreNamedAndBlockSyncs(t *testing.T) {
 
 func TestAutoSyncRecoversOnceSettingsAreFixed(t *testing.T) {
 	scenario(t)
-	app := deployEdited(t, soundFuses, configMap("plain", ""), automated(0))
+	app := deploy(t, soundFuses, configMap("plain", ""), automated(0))
 	require.NoError(t, app.AwaitSynced(t.Context()))
 	application, err := app.Get(t.Context())
 	require.NoError(t, err)
@@ -78,7 +78,7 @@ func TestAutoSyncRecoversOnceSettingsAreFixed(t *testing.T) {
 func TestControllerStartsWithBrokenSettings(t *testing.T) {
 	scenario(t)
 	kept := deploy(t, soundFuses, fuse("fuse", ""))
-	deleted := deployEdited(t, soundFuses, configMap("plain", ""), cascading)
+	deleted := deploy(t, soundFuses, configMap("plain", ""), cascading)
 	require.NoError(t, kept.AwaitSynced(t.Context()))
 	require.NoError(t, deleted.AwaitSynced(t.Context()))
 	fix := breakSettings(t, unquotedKey)
@@ -104,7 +104,7 @@ func TestControllerStartsWithBrokenSettings(t *testing.T) {
 
 func TestDeleteHooksOutlastBrokenSettings(t *testing.T) {
 	scenario(t)
-	app := deployEdited(t, soundFuses, configMap("plain", "")+fuse("hook", hookOf("PreDelete")), cascading)
+	app := deploy(t, soundFuses, configMap("plain", "")+fuse("hook", hookOf("PreDelete")), cascading)
 	require.NoError(t, app.AwaitSynced(t.Context()))
 	fix := breakSettings(t, misspeltType)
 	awaitCondition(t, app, appv1.ApplicationConditionComparisonError)
@@ -119,7 +119,7 @@ func TestDeleteHooksOutlastBrokenSettings(t *testing.T) {
 
 func TestChangeMadeWhileSettingsAreBrokenIsSyncedAfterwards(t *testing.T) {
 	scenario(t)
-	app := deployEdited(t, soundFuses, configMap("old", ""), automated(0), func(a *appv1.Application) { a.Spec.SyncPolicy.Automated.SelfHeal = nil })
+	app := deploy(t, soundFuses, configMap("old", ""), automated(0), func(a *appv1.Application) { a.Spec.SyncPolicy.Automated.SelfHeal = nil })
 	require.NoError(t, app.AwaitSynced(t.Context()))
 	fix := breakSettings(t, misspeltType)
 

@@ -11,7 +11,7 @@ import (
 
 func TestDeletionGoesOnBesideFailedCheck(t *testing.T) {
 	scenario(t)
-	app := deployEdited(t, blownFuses, fuse("fuse", "")+configMap("before", hookOf("PreDelete"))+configMap("after", hookOf("PostDelete")), cascading)
+	app := deploy(t, blownFuses, fuse("fuse", "")+configMap("before", hookOf("PreDelete"))+configMap("after", hookOf("PostDelete")), cascading)
 	require.NoError(t, app.AwaitSynced(t.Context()))
 	awaitCondition(t, app, appv1.ApplicationConditionComparisonError)
 	// The check also fails while the resource is being deleted.
@@ -28,7 +28,7 @@ func TestDeletionGoesOnBesideFailedCheck(t *testing.T) {
 func TestDeletionDoesNotWaitForRetriesOfBlockedSync(t *testing.T) {
 	scenario(t)
 	const noLimit = -1
-	app := deployEdited(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(noLimit), cascading)
+	app := deploy(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(noLimit), cascading)
 	_, err := app.Await(t.Context(), "a retry", func(a *appv1.Application) bool {
 		return a.Status.OperationState != nil && a.Status.OperationState.RetryCount > 0
 	})
@@ -44,7 +44,7 @@ func TestDeleteHookWhoseCheckFailsIsNotFinished(t *testing.T) {
 	for _, phase := range []string{"PreDelete", "PostDelete"} {
 		t.Run(phase, func(t *testing.T) {
 			scenario(t)
-			app := deployEdited(t, blownFuses, fuse("hook", hookOf(phase))+configMap("plain", ""), cascading)
+			app := deploy(t, blownFuses, fuse("hook", hookOf(phase))+configMap("plain", ""), cascading)
 			require.NoError(t, app.AwaitSynced(t.Context()))
 
 			require.NoError(t, app.Delete(t.Context()))

@@ -56,16 +56,6 @@ func cascading(a *appv1.Application) {
 	a.Finalizers = append(a.Finalizers, appv1.BackgroundPropagationPolicyFinalizer)
 }
 
-// deployEdited is deploy for an Application that is not the usual one.
-func deployEdited(t *testing.T, overrides, manifests string, edits ...func(*appv1.Application)) *fixture.App {
-	t.Helper()
-	require.NoError(t, argo.SetOverrides(t.Context(), overrides))
-	app, err := argo.CreateApp(t.Context(), manifests, edits...)
-	require.NoError(t, err)
-	deleteAfterwards(t, app)
-	return app
-}
-
 func requireSync(t *testing.T, app *fixture.App, sync appv1.SyncOperation, want synccommon.OperationPhase) (message string) {
 	t.Helper()
 	state, err := app.Sync(t.Context(), sync)

@@ -59,7 +59,7 @@ func TestManualSyncsGoOnBesideFailedCheck(t *testing.T) {
 
 func TestAutoSyncGoesOnBesideFailedCheck(t *testing.T) {
 	scenario(t)
-	app := deployEdited(t, blownFuses, fuse("fuse", "")+configMap("old", ""), automated(0))
+	app := deploy(t, blownFuses, fuse("fuse", "")+configMap("old", ""), automated(0))
 	require.NoError(t, app.AwaitSynced(t.Context()))
 	awaitCondition(t, app, appv1.ApplicationConditionComparisonError)
 

@@ -49,7 +49,7 @@ func TestSyncFailsWithoutWaitingForTheRestOfTheWave(t *testing.T) {
 
 func TestRetryWithApplyOutOfSyncOnlyReleasesNothing(t *testing.T) {
 	scenario(t)
-	app := deployEdited(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(2), func(a *appv1.Application) {
+	app := deploy(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(2), func(a *appv1.Application) {
 		a.Spec.SyncPolicy.SyncOptions = appv1.SyncOptions{"ApplyOutOfSyncOnly=true"}
 	})
 
@@ -68,9 +68,7 @@ func TestSlowPruneBesideFailedCheckSucceeds(t *testing.T) {
 	patchResource(t, app, "v1", "ConfigMap", "old", `{"metadata": {"finalizers": ["example.com/slow"]}}`)
 	// The hook keeps the sync going once everything is applied.
 	require.NoError(t, app.SetManifests(t.Context(), fuse("fuse", "")+configMap("hook", hookOf("Sync"))))
-	require.NoError(t, app.Edit(t.Context(), func(a *appv1.Application) {
-		a.Operation, a.Status.OperationState = &appv1.Operation{Sync: &appv1.SyncOperation{Prune: true, SyncOptions: inBackground}}, nil
-	}))
+	require.NoError(t, app.StartSync(t.Context(), appv1.SyncOperation{Prune: true, SyncOptions: inBackground}))
 	_, err := app.Await(t.Context(), "the sync to wait for the prune", func(a *appv1.Application) bool {
 		return a.Status.OperationState != nil && strings.Contains(a.Status.OperationState.Message, "waiting for deletion of")
 	})
@@ -127,7 +125,7 @@ func TestAutoSyncRecoversOnceTheCheckIsFixed(t *testing.T) {
 	for name, annotations := range map[string]string{"a wave": earlyWave, "a hook": hookOf("PreSync")} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t)
-			app := deployEdited(t, blownFuses, fuse("fuse", annotations)+configMap("gated", ""), automated(1))
+			app := deploy(t, blownFuses, fuse("fuse", annotations)+configMap("gated", ""), automated(1))
 			assert.Contains(t, awaitCondition(t, app, appv1.ApplicationConditionSyncError), fuseFailure)
 			failed, err := app.AwaitOperation(t.Context())
 			require.NoError(t, err)

@@ -16,6 +16,7 @@ import (
 
 	"argocd-health/test/e2e/cluster"
 	"argocd-health/test/e2e/fixture"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
 const (
@@ -80,11 +81,11 @@ func scenario(t *testing.T) {
 	})
 }
 
-// deploy sets the overrides and starts to sync the manifests.
-func deploy(t *testing.T, overrides, manifests string) *fixture.App {
+// deploy sets the overrides and starts to sync the manifests. The edits change the Application first.
+func deploy(t *testing.T, overrides, manifests string, edits ...func(*appv1.Application)) *fixture.App {
 	t.Helper()
 	require.NoError(t, argo.SetOverrides(t.Context(), overrides))
-	app, err := argo.CreateApp(t.Context(), manifests)
+	app, err := argo.CreateApp(t.Context(), manifests, edits...)
 	require.NoError(t, err)
 	deleteAfterwards(t, app)
 	return app
