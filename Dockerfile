@@ -1,16 +1,19 @@
 # check=skip=RedundantTargetPlatform
 
 # The stock Argo CD image with the patched application controller. See docs/install.md.
+# It must also build without BuildKit, where RUN has no mounts and the platform arguments are empty.
 
 # `make rebase` keeps these versions equal to those in go.mod.
 ARG ARGOCD_VERSION=v3.6.7
+ARG GO_VERSION=1.27.5
 ARG BASE_IMAGE=quay.io/argoproj/argocd:${ARGOCD_VERSION}
-ARG BUILDER_IMAGE=docker.io/library/golang:1.27.3
+ARG BUILDER_IMAGE=docker.io/library/golang:${GO_VERSION}
 
 # Every RUN is on the build platform, so no emulator is needed.
-FROM --platform=${BUILDPLATFORM} ${BASE_IMAGE} AS checked
+FROM --platform=${BUILDPLATFORM:-linux} ${BASE_IMAGE} AS checked
 ARG BASE_IMAGE
-COPY --chmod=644 go.mod /tmp/go.mod
+USER 0
+COPY go.mod /tmp/go.mod
 RUN set -eu; \
     wanted=$(sed -n 's|^.*github.com/argoproj/argo-cd/v3 \(v[^[:space:]]*\).*$|\1|p' /tmp/go.mod); \
     found=$(argocd version --client --short); found=${found#*: }; found=${found%%+*}; \
@@ -19,25 +22,34 @@ RUN set -eu; \
         exit 1; \
     fi
 
-FROM --platform=${BUILDPLATFORM} ${BUILDER_IMAGE} AS build
+FROM --platform=${BUILDPLATFORM:-linux} ${BUILDER_IMAGE} AS build
 WORKDIR /src
 # This makes the build wait for the check.
 COPY --from=checked /tmp/go.mod ./
-COPY . .
+COPY go.sum ./
+ARG GO_VERSION
 ARG TARGETARCH
 ARG GOPROXY
 ARG GOSUMDB
-RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
-    set -eu; \
-    binaries=build/platform/linux-$TARGETARCH; \
-    make "$binaries/argocd" "$binaries/argocd-health"; \
-    mkdir /out; \
-    mv "$binaries/argocd" /out/argocd-patched; \
-    mv "$binaries/argocd-health" /out/; \
-    ln -s /usr/local/bin/argocd-patched /out/argocd-application-controller
+# The Makefile's flags, less the debugging data, which the binaries would drop and which doubles the cache.
+ENV CGO_ENABLED=0 GOFLAGS="-trimpath -gcflags=all=-dwarf=false"
+# Most of the work is Argo CD's dependencies. This layer keeps them for the next build.
+RUN set -eu; \
+    export GOTOOLCHAIN="go$GO_VERSION" GOARCH="${TARGETARCH-}"; \
+    packages=$(go list -deps github.com/argoproj/argo-cd/v3/cmd); \
+    go build $(echo "$packages" | grep -v '^github.com/argoproj/argo-cd/')
+COPY . .
+ARG TOPICS
+RUN set -eu; \
+    binaries=build/platform/linux-${TARGETARCH:-$(go env GOHOSTARCH)}; \
+    make GOTOOLCHAIN="go$GO_VERSION" "$binaries/all"; \
+    mv "$binaries" /out; \
+    mv /out/argocd /out/argocd-patched; \
+    ln -s /usr/local/bin/argocd-patched /out/argocd-application-controller; \
+    rm -rf build
 
 # Unless it is told the platform, buildah 1.28 takes the base that it found for the check.
-FROM --platform=${TARGETPLATFORM} ${BASE_IMAGE}
+FROM --platform=${TARGETPLATFORM:-linux} ${BASE_IMAGE}
 COPY --from=build /out/ /usr/local/bin/
 COPY LICENSE NOTICE /usr/share/doc/argocd-health/
 ARG ARGOCD_VERSION

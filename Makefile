@@ -25,12 +25,19 @@ E2E_FLAGS ?=
 FUZZTIME ?= 30s
 # The benchmarks that `make bench-checks` runs.
 BENCH ?= .
-# The topics that `make test-topics` and `make check-series` take, such as 3, 3-5 or 3-.
+# The topics that `make test-topics` and `make check-series` take, such as 3, 3-5 or 3-. For a build or an image,
+# how many to take from the start of the series.
 export TOPICS ?=
+# argocd-health judges as the whole series does, so a build of fewer topics goes without it.
+PROGRAMS := argocd $(if $(TOPICS),,argocd-health)
+ARGOCD_SOURCE := $(if $(TOPICS),build/prefix,$(TREE))
 # What `make image` builds, and more flags for the engine, such as --build-arg or --platform. ENGINE chooses the engine.
 IMAGE ?= localhost/argocd-health:$(PINNED)
 IMAGE_FLAGS ?=
 KIND_IMAGE := localhost/argocd-health:e2e
+# 1 assembles every other image locally, and pulls none.
+OFFLINE ?=
+IF_OFFLINE = $(if $(filter 1,$(OFFLINE)),$(1),$(2))
 PREFIX ?= $(HOME)/.local
 BIN_DIR = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))/bin
 # What `make dist` builds for: "all", or some of ALL_PLATFORMS.
@@ -64,27 +71,26 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
-example: build ## Build both binaries, and judge examples/
+example: build bin/argocd-health ## Build both binaries, and judge examples/
 	bin/argocd-health check examples/resources --argocd-cm-path examples/argocd-cm.yaml --fail-on Unknown
 
-build: bin/argocd bin/argocd-health ## Build bin/argocd and bin/argocd-health
+build: $(addprefix bin/,$(PROGRAMS)) ## Build bin/argocd and bin/argocd-health; TOPICS=1 builds the ranking alone
 
-install: build ## Install both binaries in PREFIX/bin
-	install -d "$(BIN_DIR)"
-	install -m 755 bin/argocd bin/argocd-health "$(BIN_DIR)"
+install: build ## Install both binaries in PREFIX/bin; REPLACE=1 replaces a stock argocd there
+	@hack/install.sh "$(BIN_DIR)" $(addprefix bin/,$(PROGRAMS))
 
 dist: ## Write archives for PLATFORMS, and their checksums, to dist/
 	$(if $(or $(filter-out $(ALL_PLATFORMS),$(DIST_PLATFORMS)),$(if $(DIST_PLATFORMS),,none)),$(error PLATFORMS must be "all" or some of "$(ALL_PLATFORMS)", not "$(PLATFORMS)"))
-	@$(MAKE) --no-print-directory $(foreach name,$(DIST_NAMES),build/platform/$(name)/argocd build/platform/$(name)/argocd-health)
+	@$(MAKE) --no-print-directory $(DIST_NAMES:%=build/platform/%/all)
 	@mkdir -p dist && rm -f dist/argocd-health-*.tar.gz
 	@for name in $(DIST_NAMES); do \
-		go run ./hack/archive dist/argocd-health-$(PINNED)-$$name.tar.gz build/platform/$$name/argocd build/platform/$$name/argocd-health LICENSE NOTICE || exit; \
+		go run ./hack/archive dist/argocd-health-$(PINNED)-$$name.tar.gz $(addprefix build/platform/$$name/,$(PROGRAMS)) LICENSE NOTICE || exit; \
 	done >dist/SHA256SUMS
 	@cat dist/SHA256SUMS
 
-image: ## Build IMAGE: the stock image with the patched controller
-	@engine=$$(hack/engine.sh) && \
-		$$engine build --tag "$(IMAGE)" --build-arg REVISION="$$(git --git-dir=.git rev-parse HEAD 2>/dev/null || echo unknown)" $(IMAGE_FLAGS) .
+image: $(call IF_OFFLINE,offline-bases) ## Build IMAGE: the stock image with the patched controller; TOPICS=1 has the ranking alone
+	@hack/image.sh --tag "$(IMAGE)" --build-arg REVISION="$$(git --git-dir=.git rev-parse HEAD 2>/dev/null || echo unknown)" \
+		--build-arg TOPICS="$(TOPICS)" $(call IF_OFFLINE,$(OFFLINE_IMAGE_FLAGS)) $(IMAGE_FLAGS)
 
 tree: ## Assemble build/argo-cd, with one commit for each topic
 	@go run ./hack/tree assemble
@@ -132,8 +138,10 @@ test-topics: tree ## Test each topic without those after it
 	@cd build/topic && "$$PWD/../../hack/each-topic.sh" test
 	@rm -rf build/topic
 
-test-image: build ## Build the Dockerfile with buildah on stand-in images, and check the result
-	@hack/test-image.sh $(PINNED)
+test-image: ## Build the image on stand-in bases, check it, and run its controller; OFFLINE=0 takes the real bases
+	@hack/engine.sh >/dev/null
+	@$(MAKE) --no-print-directory $(ARGOCD) $(CONTROL_PLANE)
+	@$(BINARIES_ENV) $(CONTROL_PLANE_ENV) hack/test-image.sh $(PINNED) OFFLINE=$(or $(OFFLINE),1)
 
 test-install: ## Install the last commit from a clone, an archive and plain source, and check each
 	@hack/test-install.sh
@@ -144,11 +152,11 @@ e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a loca
 		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
 
 # It has no prerequisites, so that it looks for an engine before it builds anything.
-e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; KEEP=1 keeps that
+e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; see KEEP, NODE_IMAGE and OFFLINE in docs/testing.md
 	@hack/engine.sh >/dev/null
-	@$(MAKE) --no-print-directory image $(ARGOCD) bin/argocd-health $(KIND) $(TOOLS)/kubectl IMAGE=$(KIND_IMAGE)
+	@$(MAKE) --no-print-directory image $(ARGOCD) bin/argocd-health $(KIND) $(TOOLS)/kubectl $(call IF_OFFLINE,offline-node) IMAGE=$(KIND_IMAGE)
 	$(BINARIES_ENV) ENGINE=$$(hack/engine.sh) KIND="$$PWD/$(KIND)" IMAGE=$(KIND_IMAGE) PATH="$$PWD/$(TOOLS):$$PATH" \
-		hack/e2e-kind.sh $(GO_TEST) -count=1 -timeout=60m -v ./test/e2e $(E2E_FLAGS)
+		$(call IF_OFFLINE,hack/offline/e2e.sh,hack/e2e-kind.sh $(GO_TEST) -count=1 -timeout=60m -v ./test/e2e) $(E2E_FLAGS)
 
 e2e-stock: ## Run the e2e suite against stock Argo CD, which fails much of it
 	@$(MAKE) e2e ARGOCD=$(TOOLS)/argocd-stock
@@ -194,13 +202,19 @@ vet: ## Run go vet
 	go vet ./...
 
 # The flags hold a hash of the tree, and the file is replaced only when they change.
+REPLACE_IF_CHANGED = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 build/ldflags: tree
 	@go run ./hack/tree ldflags >$@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+	@$(REPLACE_IF_CHANGED)
 
-bin/argocd: build/ldflags go.mod
+# The same for ARGOCD_SOURCE, so that a change of TOPICS builds argocd again.
+build/argocd.ldflags: build/ldflags tree
+	@$(if $(TOPICS),go run ./hack/tree prefix "$(TOPICS)",cat $<) >$@.new
+	@$(REPLACE_IF_CHANGED)
+
+bin/argocd: build/argocd.ldflags go.mod
 	@echo "==> Building the patched argocd (up to 8 minutes on 2 cores with a cold cache)"
-	@go build -C $(TREE) -ldflags "$$(cat build/ldflags)" -o ../../$@ ./cmd
+	@go build -C $(ARGOCD_SOURCE) -ldflags "$$(cat $<)" -o ../../$@ ./cmd
 
 # Our module, with the tree in place of stock Argo CD.
 build/patched.mod: go.mod go.sum
@@ -217,9 +231,12 @@ bin/argocd-health: $(CLI_INPUTS)
 # The binaries of the image and the archives, as in build/platform/linux-arm64/argocd. They have no symbol table.
 CROSS_BUILD = GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build
 
-build/platform/%/argocd: build/ldflags go.mod
+build/platform/%/all: $(addprefix build/platform/%/,$(PROGRAMS)) ;
+.PRECIOUS: build/platform/%/argocd build/platform/%/argocd-health
+
+build/platform/%/argocd: build/argocd.ldflags go.mod
 	@echo "==> Building the patched argocd for $* (up to 8 minutes on 2 cores with a cold cache)"
-	@$(CROSS_BUILD) -C $(TREE) -ldflags "-s $$(cat build/ldflags)" -o ../../$@ ./cmd
+	@$(CROSS_BUILD) -C $(ARGOCD_SOURCE) -ldflags "-s $$(cat $<)" -o ../../$@ ./cmd
 
 build/platform/%/argocd-health: $(CLI_INPUTS)
 	@echo "==> Building argocd-health for $*"
@@ -240,3 +257,5 @@ $(ACTIONLINT): PACKAGE := github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLIN
 $(GOLANGCI_LINT) $(KIND) $(ACTIONLINT):
 	@echo "==> Building $(notdir $(@D))"
 	@GOBIN="$$PWD/$(@D)" go install $(PACKAGE)
+
+include hack/offline/offline.mk

@@ -25,7 +25,7 @@ func main() {
 func run(root string, args ...string) error {
 	command := parseCommand(args)
 	if command == nil {
-		return errors.New("usage: tree assemble | export | ldflags | series DIR | rebase VERSION | rebase-abort")
+		return errors.New("usage: tree assemble | export | ldflags | prefix TOPICS | series DIR | rebase VERSION | rebase-abort")
 	}
 	pinned, err := pinnedUpstream(root)
 	if err != nil {
@@ -50,6 +50,11 @@ func parseCommand(args []string) func(workspace) error {
 		return map[string]func(workspace) error{
 			"series": func(w workspace) error { return w.series(args[1]) },
 			"rebase": func(w workspace) error { return w.rebase(args[1]) },
+			"prefix": func(w workspace) error {
+				flags, err := w.checkOutPrefix(args[1])
+				fmt.Println(flags)
+				return err
+			},
 		}[args[0]]
 	}
 	return nil

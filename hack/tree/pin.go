@@ -18,7 +18,6 @@ import (
 // followers repeat the versions in go.mod, because the tools that read them cannot look there.
 var followers = []string{
 	"Dockerfile",
-	"deploy/helm/values.yaml",
 	"deploy/kustomize/component/kustomization.yaml",
 	"deploy/kustomize/kustomization.yaml",
 }
@@ -38,17 +37,20 @@ func (w workspace) pinFiles(to upstream) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	oldBuilder := builderImage(ours)
+	oldGo := toolchainOf(ours)
 	followReplacements(ours, pinned, target)
 	moved, err := w.tidy(ours, target, raised)
 	if err != nil {
+		return nil, err
+	}
+	if err := to.raiseToolchain(moved); err != nil {
 		return nil, err
 	}
 
 	mod, errMod := moved.Format()
 	sum, errSum := os.ReadFile(filepath.Join(w.scratch, "go.sum"))
 	files := map[string]string{"go.mod": string(mod), "go.sum": string(sum)}
-	versions := strings.NewReplacer(w.upstream.version, to.version, oldBuilder, builderImage(moved))
+	versions := strings.NewReplacer(w.upstream.version, to.version, "GO_VERSION="+oldGo, "GO_VERSION="+toolchainOf(moved))
 	for _, file := range followers {
 		if content := w.read(file); content != nil {
 			files[file] = versions.Replace(*content)
@@ -151,12 +153,4 @@ func followReplacements(ours, pinned, target *modfile.File) {
 			_ = ours.AddReplace(r.Old.Path, r.Old.Version, r.New.Path, r.New.Version)
 		}
 	}
-}
-
-// builderImage names the image that has the Go toolchain of a go.mod.
-func builderImage(file *modfile.File) string {
-	if file.Toolchain != nil {
-		return "golang:" + strings.TrimPrefix(file.Toolchain.Name, "go")
-	}
-	return "golang:" + file.Go.Version
 }

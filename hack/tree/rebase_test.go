@@ -42,7 +42,7 @@ func publishReleases(t *testing.T) {
 	}
 	release := func(version, clientGo, library string, content files) {
 		publish(engineModule, version, "", nil)
-		all := files{linesFile: lines, "old.txt": "old\n", "p.go": fmt.Sprintf("package p\n\nimport (\n_ %q\n_ %q\n_ \"k8s.io/client-go\"\n)\n", engineModule, library)}
+		all := files{"Dockerfile": "FROM golang:1.21.0\n", linesFile: lines, "old.txt": "old\n", "p.go": fmt.Sprintf("package p\n\nimport (\n_ %q\n_ %q\n_ \"k8s.io/client-go\"\n)\n", engineModule, library)}
 		maps.Copy(all, content)
 		publish(argoModule, version, fmt.Sprintf(
 			"require (\n%[1]s %[2]s\nk8s.io/client-go %[3]s\n%[4]s v0.1.0\n)\nreplace %[1]s => ./gitops-engine\nreplace k8s.io/client-go => k8s.io/client-go %[3]s\n",
@@ -51,7 +51,7 @@ func publishReleases(t *testing.T) {
 	release("v3.1.0", "v0.1.0", "example.com/old", files{linesFile: "0\n" + lines})
 	release("v3.2.0", "v0.2.0", "example.com/lib", nil)
 	release("v3.3.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "FIVE", 1), "old.txt": "changed\n"})
-	release("v3.4.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "five", 1)})
+	release("v3.4.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "five", 1), "Dockerfile": "FROM golang:1.21.10@sha256:1\n"})
 }
 
 // newPinnedCheckout is a Go module on v3.2.0 of the stand-in. Its first topic edits a file, and its second removes one.
@@ -64,7 +64,7 @@ func newPinnedCheckout(t *testing.T) checkout {
 		"go.mod": "module argocd-health\n\ngo 1.21.0\n\nrequire (\n" + argoModule + " v3.2.0\nexample.com/tool v0.2.0\n)\n\n" +
 			"replace (\nexample.com/tool => example.com/tool v0.1.0\nk8s.io/client-go => k8s.io/client-go v0.2.0\n)\n",
 		"main.go":    fmt.Sprintf("package main\n\nimport (\n_ %q\n_ \"example.com/tool\"\n)\n", argoModule),
-		"Dockerfile": "FROM argocd:v3.2.0\n",
+		"Dockerfile": "ARG GO_VERSION=1.21.0\nFROM argocd:v3.2.0\n",
 		firstPatch: patchHeader + "fix: first\n\n#1 is why.\n---\n" +
 			fmt.Sprintf("diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -4,3 +4,3 @@\n 4\n-5\n+five\n 6\n", linesFile),
 		secondPatch:          patchHeader + "feat: second\n\n---\nRemove: old.txt\nCopy: util/ours/more.txt\n",
@@ -91,7 +91,7 @@ func TestRebaseThereAndBackChangesNothing(t *testing.T) {
 		assert.Contains(t, moved["go.mod"], want)
 	}
 	assert.NotContains(t, moved["go.mod"]+moved["go.sum"], "example.com/lib")
-	assert.Equal(t, "FROM argocd:v3.1.0\n", moved["Dockerfile"])
+	assert.Equal(t, "ARG GO_VERSION=1.21.0\nFROM argocd:v3.1.0\n", moved["Dockerfile"])
 	assert.Contains(t, moved[firstPatch], "@@ -3,7 +3,7 @@")
 	assert.Equal(t, "feat: second\nfix: first\nArgo CD v3.1.0", c.git("log", "--format=%s"))
 
@@ -107,6 +107,16 @@ func TestRebaseKeepsADependencyThatWasRaised(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, run(c.root, "rebase", "v3.4.0"))
 	assert.Contains(t, readFiles(t, c.root)["go.mod"], "example.com/lib v0.3.0")
+}
+
+func TestRebaseRaisesGoToThatOfTheStockImage(t *testing.T) {
+	c := newPinnedCheckout(t)
+	for _, release := range []string{"v3.4.0", "v3.2.0"} {
+		require.NoError(t, run(c.root, "rebase", release))
+		moved := readFiles(t, c.root)
+		assert.Contains(t, moved["go.mod"], "toolchain go1.21.10\n")
+		assert.Equal(t, "ARG GO_VERSION=1.21.10\nFROM argocd:"+release+"\n", moved["Dockerfile"])
+	}
 }
 
 func TestRebaseDropsATopicThatWasMerged(t *testing.T) {

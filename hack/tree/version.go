@@ -10,6 +10,11 @@ import (
 // the hash of the tree's files, so the binary needs building again exactly when they change.
 func (w workspace) ldflags() string {
 	files := w.hashFiles()
+	return w.versionFlags(files, files != w.git.resolve(syncedRef+"^{tree}"), "")
+}
+
+// versionFlags describes a build of the files with that hash. The remark ends ExtraBuildInfo.
+func (w workspace) versionFlags(files string, edited bool, remark string) string {
 	// A source archive has no history, and the failing calls leave these values empty.
 	ours := openGit(w.root)
 	commit, date, _ := strings.Cut(ours.with("TZ=UTC").run("log", "-1", "--format=%H %cd", "--date=format-local:%Y-%m-%dT%H:%M:%SZ"), " ")
@@ -17,7 +22,7 @@ func (w workspace) ldflags() string {
 	if commit != "" {
 		revision = commit[:7]
 	}
-	if ours.run("status", "--porcelain", "--untracked-files=no") != "" || files != w.git.resolve(syncedRef+"^{tree}") {
+	if ours.run("status", "--porcelain", "--untracked-files=no") != "" || edited {
 		state = "dirty"
 	}
 
@@ -28,7 +33,7 @@ func (w workspace) ldflags() string {
 		{"gitTreeState", state},
 		{"buildDate", date},
 		{"kubectlVersion", w.upstream.clientGoVersion},
-		{"extraBuildInfo", fmt.Sprintf("%s %s (source %.12s)", ourModule, revision, files)},
+		{"extraBuildInfo", fmt.Sprintf("%s %s (source %.12s)%s", ourModule, revision, files, remark)},
 	} {
 		if variable[1] != "" {
 			flags = append(flags, fmt.Sprintf("-X '%s/common.%s=%s'", argoModule, variable[0], variable[1]))

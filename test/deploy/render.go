@@ -4,6 +4,7 @@ package deploy
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -19,13 +20,17 @@ type Project struct {
 	Root, UpstreamDir, Version string
 }
 
-// FindProject asks the go command, from anywhere in the repository.
+// FindProject asks the go command, from anywhere in the repository. Where there is no Go, E2E_PROJECT holds its answer.
 func FindProject(ctx context.Context) (Project, error) {
-	out, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}\n{{.Version}}", "github.com/argoproj/argo-cd/v3", "argocd-health").Output()
-	if err != nil {
-		return Project{}, fmt.Errorf("finding Argo CD's source with go list: %w", err)
+	out := os.Getenv("E2E_PROJECT")
+	if out == "" {
+		answer, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}\n{{.Version}}", "github.com/argoproj/argo-cd/v3", "argocd-health").Output()
+		if err != nil {
+			return Project{}, fmt.Errorf("finding Argo CD's source with go list: %w", err)
+		}
+		out = string(answer)
 	}
-	lines := strings.Split(string(out), "\n")
+	lines := strings.Split(out, "\n")
 	return Project{UpstreamDir: lines[0], Version: lines[1], Root: lines[2]}, nil
 }
 
@@ -36,6 +41,15 @@ func (p Project) Render(dir string) (resmap.ResMap, error) {
 	// Namespaces, accounts and settings come before the workloads that need them.
 	options.Reorder = krusty.ReorderOptionLegacy
 	return krusty.MakeKustomizer(options).Run(offline{filesys.MakeFsOnDisk(), p}, dir)
+}
+
+// InstallURL is upstream's standard installation, as the overlay names it.
+func (p Project) InstallURL() string {
+	return p.releaseURL() + "manifests/install.yaml"
+}
+
+func (p Project) releaseURL() string {
+	return "https://raw.githubusercontent.com/argoproj/argo-cd/" + p.Version + "/"
 }
 
 // offline reads kustomizations with local paths in place of upstream's URLs.
@@ -50,6 +64,5 @@ func (o offline) ReadFile(name string) ([]byte, error) {
 		return content, err
 	}
 	// Kustomize would hide an error from here, so any other URL becomes a missing file that explains itself.
-	pinned := "https://raw.githubusercontent.com/argoproj/argo-cd/" + o.project.Version + "/"
-	return []byte(strings.NewReplacer(pinned, o.project.UpstreamDir+"/", "https://", "/not-the-pinned-release/").Replace(string(content))), nil
+	return []byte(strings.NewReplacer(o.project.releaseURL(), o.project.UpstreamDir+"/", "https://", "/not-the-pinned-release/").Replace(string(content))), nil
 }

@@ -24,6 +24,9 @@ const (
 	envArgocd = "E2E_ARGOCD"
 	// envControlPlane is the directory that holds kube-apiserver and etcd.
 	envControlPlane = "E2E_CONTROL_PLANE"
+	// envImage, with the next, runs the local cluster's controller in a container.
+	envImage  = "E2E_CONTROLLER_IMAGE"
+	envEngine = "ENGINE"
 	// envKindCluster is set by hack/e2e-kind.sh, with the next two, to run the suite on the cluster that it has made.
 	envKindCluster = "E2E_KIND_CLUSTER"
 	envKindImage   = "E2E_KIND_IMAGE"
@@ -65,7 +68,9 @@ func startCluster(ctx context.Context) (cluster.Cluster, error) {
 			Name: name, Kubeconfig: os.Getenv("KUBECONFIG"), Image: os.Getenv(envKindImage), RedisAddr: os.Getenv(envKindRedis),
 		})
 	}
-	return cluster.StartLocal(ctx, cluster.LocalOptions{Argocd: os.Getenv(envArgocd), ControlPlaneDir: os.Getenv(envControlPlane)})
+	return cluster.StartLocal(ctx, cluster.LocalOptions{
+		Argocd: os.Getenv(envArgocd), ControlPlaneDir: os.Getenv(envControlPlane), ControllerImage: os.Getenv(envImage), Engine: os.Getenv(envEngine),
+	})
 }
 
 // scenario must come first in every test.

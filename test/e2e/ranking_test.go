@@ -50,6 +50,7 @@ func TestMostSpecificKeyWinsOnEveryRefresh(t *testing.T) {
 	tally, err = example.Observe(t.Context(), 30)
 	require.NoError(t, err)
 	assert.Equal(t, want, tally, "after a restart")
+	t.Logf("wrong verdicts of %d, by kind: %v", tally.Verdicts, tally.Wrong)
 }
 
 func TestResourceTreeAgreesWithApplication(t *testing.T) {

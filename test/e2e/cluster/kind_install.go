@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,13 +20,14 @@ import (
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
-// installTimeout includes pulling the image of Redis.
+// installTimeout includes pulling the images of stock Argo CD and Redis.
 const installTimeout = 10 * time.Minute
 
-// argoImages finds the stock image and the one that the overlay names.
-var argoImages = regexp.MustCompile(`(?m)image: \S+/argocd(-health)?(:\S+)?$`)
+// PullIfAbsent edits manifests so that they run images which are on the node and in no registry.
+func PullIfAbsent(manifests string) string {
+	return strings.ReplaceAll(manifests, "imagePullPolicy: Always", "imagePullPolicy: IfNotPresent")
+}
 
-// kindManifests run every part of Argo CD from the image under test, which shows that it can stand in for the stock one.
 func kindManifests(ctx context.Context, image string) ([]*unstructured.Unstructured, error) {
 	project, err := deploy.FindProject(ctx)
 	if err != nil {
@@ -41,9 +41,7 @@ func kindManifests(ctx context.Context, image string) ([]*unstructured.Unstructu
 	if err != nil {
 		return nil, err
 	}
-	// The image is in no registry.
-	manifests := strings.ReplaceAll(string(text), "imagePullPolicy: Always", "imagePullPolicy: IfNotPresent")
-	return kube.SplitYAML([]byte(argoImages.ReplaceAllLiteralString(manifests, "image: "+image)))
+	return kube.SplitYAML([]byte(strings.ReplaceAll(PullIfAbsent(string(text)), "registry.example.com/argocd-health:"+project.Version, image)))
 }
 
 func (k *kind) install(ctx context.Context, image string) error {
@@ -57,7 +55,7 @@ func (k *kind) install(ctx context.Context, image string) error {
 	}
 	for _, object := range objects {
 		// The ApplicationSet CRD is too large for any but a server-side apply.
-		if err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("e2e")); err != nil {
+		if err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("e2e"), client.ForceOwnership); err != nil {
 			return fmt.Errorf("applying %s %s: %w", object.GetKind(), object.GetName(), err)
 		}
 	}

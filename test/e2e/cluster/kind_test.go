@@ -35,7 +35,7 @@ func apiServerAsKind(t *testing.T) KindOptions {
 	}
 	l := &local{dir: t.TempDir(), logs: map[Component]*os.File{}, redis: miniredis.NewMiniRedis()}
 	t.Cleanup(func() { assert.NoError(t, l.Stop()) })
-	require.NoError(t, l.prepareDir(LocalOptions{Argocd: "/bin/sh", ControlPlaneDir: controlPlane}))
+	require.NoError(t, l.prepareDir(t.Context(), LocalOptions{Argocd: "/bin/sh", ControlPlaneDir: controlPlane}))
 	require.NoError(t, l.startControlPlane())
 
 	kubeconfig, err := clientcmd.LoadFromFile(l.path(kubeconfigFile))

@@ -26,16 +26,17 @@ func newLifeline(dir string) (lifeline, error) {
 }
 
 // tie writes a script that becomes binary. The script must be started in a process group of its own, except with
-// --help, which is how envtest looks for flags.
-func (l lifeline) tie(script, binary string) error {
+// --help, which is how envtest looks for flags. cleanup is a command for what killing the group does not end.
+func (l lifeline) tie(script, binary string, cleanup ...string) error {
 	// The reader is a writer too while it opens the pipe, or it would block for good on one that is already cut.
 	const template = `#!/bin/sh
 if [ "$1" != --help ]; then
-	{ (exec 3<>%[1]s <%[1]s; exec 3>&-; read -r _); kill -s KILL -- -$$; } >/dev/null 2>&1 &
+	{ (exec 3<>%[1]s <%[1]s; exec 3>&-; read -r _); %[3]s
+	kill -s KILL -- -$$; } >/dev/null 2>&1 &
 fi
 exec %[2]s "$@"
 `
-	return os.WriteFile(script, fmt.Appendf(nil, template, shellquote.Join(l.pipe.Name()), shellquote.Join(binary)), 0o700)
+	return os.WriteFile(script, fmt.Appendf(nil, template, shellquote.Join(l.pipe.Name()), shellquote.Join(binary), shellquote.Join(cleanup...)), 0o700)
 }
 
 func (l lifeline) cut() error {

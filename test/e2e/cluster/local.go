@@ -20,6 +20,8 @@ type LocalOptions struct {
 	Argocd string
 	// ControlPlaneDir holds kube-apiserver and etcd.
 	ControlPlaneDir string
+	// With ControllerImage, the controller is not Argocd but a container of that image, on Engine: docker or podman.
+	ControllerImage, Engine string
 }
 
 // local is a Cluster of child processes on loopback. It has no nodes, so nothing runs Pods.
@@ -34,6 +36,8 @@ type local struct {
 	redis          *miniredis.Miniredis
 	repoServerAddr string
 	metricsAddr    string
+	// container is nil where the controller is a plain process.
+	container *container
 
 	mu        sync.Mutex
 	processes map[Component]*process
@@ -58,7 +62,7 @@ func StartLocal(ctx context.Context, options LocalOptions) (Cluster, error) {
 }
 
 func (l *local) start(ctx context.Context, options LocalOptions) error {
-	if err := l.prepareDir(options); err != nil {
+	if err := l.prepareDir(ctx, options); err != nil {
 		return err
 	}
 	if err := l.startControlPlane(); err != nil {
@@ -76,7 +80,7 @@ func (l *local) start(ctx context.Context, options LocalOptions) error {
 	return l.RestartController(ctx)
 }
 
-func (l *local) prepareDir(options LocalOptions) (err error) {
+func (l *local) prepareDir(ctx context.Context, options LocalOptions) (err error) {
 	for _, dir := range []string{"bin", "certs", "etcd", "home", "repos", "tmp"} {
 		if err := os.Mkdir(l.path(dir), 0o700); err != nil {
 			return err
@@ -104,7 +108,13 @@ func (l *local) prepareDir(options LocalOptions) (err error) {
 			return err
 		}
 	}
-	return nil
+	if options.ControllerImage == "" {
+		return nil
+	}
+	if l.container, err = newContainer(ctx, options, filepath.Base(l.dir), l.path(kubeconfigFile)); err != nil {
+		return err
+	}
+	return l.lifeline.tie(l.program(Controller), options.Engine, l.container.removal()...)
 }
 
 func (l *local) path(elements ...string) string {
@@ -142,11 +152,11 @@ func (l *local) Stop() error {
 		return nil
 	}
 	l.stopped = true
-	for _, p := range l.processes {
-		p.kill()
+	var errs []error
+	for component := range l.processes {
+		errs = append(errs, l.end(component))
 	}
 	l.redis.Close()
-	var errs []error
 	if l.config != nil {
 		errs = append(errs, l.plane.Stop())
 	}

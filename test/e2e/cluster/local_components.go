@@ -12,7 +12,11 @@ import (
 	"strings"
 )
 
-const loopback = "127.0.0.1"
+const (
+	loopback = "127.0.0.1"
+	// fakeInCluster makes the in-cluster destination, which ignores --kubeconfig, read KUBECONFIG.
+	fakeInCluster = "ARGOCD_FAKE_IN_CLUSTER=true"
+)
 
 func (l *local) startRepoServer(ctx context.Context) error {
 	ports, err := freePorts(ctx, 2)
@@ -70,21 +74,42 @@ func (l *local) run(ctx context.Context, component Component, readyMessage strin
 	return nil
 }
 
-func (l *local) replace(component Component, args []string) (*process, error) {
+func (l *local) replace(component Component, args []string) (p *process, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.stopped {
 		return nil, errors.New("the cluster has stopped")
 	}
-	if previous := l.processes[component]; previous != nil {
-		previous.kill()
-		delete(l.processes, component)
+	if err := l.end(component); err != nil {
+		return nil, err
 	}
-	p, err := startProcess(l.program(component), args, append(l.environment(), "ARGOCD_BINARY_NAME="+string(component)), l.logs[component])
+	if l.inContainer(component) {
+		p, err = l.container.start(l.program(component), args, l.logs[component])
+	} else {
+		p, err = startProcess(l.program(component), args, append(l.environment(), "ARGOCD_BINARY_NAME="+string(component)), l.logs[component])
+	}
 	if err == nil {
 		l.processes[component] = p
 	}
 	return p, err
+}
+
+// end stops the component if it runs. The caller holds the lock.
+func (l *local) end(component Component) error {
+	p := l.processes[component]
+	if p == nil {
+		return nil
+	}
+	delete(l.processes, component)
+	p.kill()
+	if l.inContainer(component) {
+		return l.container.remove()
+	}
+	return nil
+}
+
+func (l *local) inContainer(component Component) bool {
+	return component == Controller && l.container != nil
 }
 
 // environment takes only PATH from the user, so that no kubeconfig, proxy or git setting leaks in.
@@ -93,8 +118,7 @@ func (l *local) environment() []string {
 		"PATH=" + l.path("bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + l.path("home"),
 		"TMPDIR=" + l.path("tmp"),
-		// The in-cluster destination ignores --kubeconfig.
-		"ARGOCD_FAKE_IN_CLUSTER=true",
+		fakeInCluster,
 		"KUBECONFIG=" + l.path(kubeconfigFile),
 		"ARGOCD_GPG_ENABLED=false",
 		"ARGOCD_ASK_PASS_SOCK=" + l.path("askpass.sock"),

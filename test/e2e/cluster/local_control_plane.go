@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"errors"
 	"os"
 
 	"k8s.io/client-go/rest"
@@ -28,5 +29,6 @@ func (l *local) startControlPlane() error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(l.path(kubeconfigFile), kubeconfig, 0o600)
+	// A container reads it as another user. The directory keeps everyone else out.
+	return errors.Join(os.WriteFile(l.path(kubeconfigFile), kubeconfig, 0o600), os.Chmod(l.path(kubeconfigFile), 0o644))
 }

@@ -7,7 +7,9 @@ nodes:
       - containerPort: 30379
         listenAddress: 127.0.0.1
 kubeadmConfigPatches:
-  # Scenarios count lines of the controller's log, and the API serves only what has not been rotated away.
   - |
     kind: KubeletConfiguration
+    # Scenarios count lines of the controller's log, and the API serves only what has not been rotated away.
     containerLogMaxSize: 1Gi
+    # Otherwise the kubelet does not start on a machine with cgroup v1, of which kind only warns.
+    failCgroupV1: false

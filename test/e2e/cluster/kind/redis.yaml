@@ -9,7 +9,7 @@ spec:
   ports:
     - {port: 6379, nodePort: 30379}
 ---
-# kind enforces upstream's policy, which lets in only Argo CD's own Pods.
+# Upstream's policy lets in only Argo CD's own Pods. kind's node image enforces policies; the offline one does not.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -1,0 +1,13 @@
+  # More kubeadmConfigPatches for test/e2e/cluster/kind/cluster.yaml.
+  - |
+    kind: KubeletConfiguration
+    # It then stops where it would have written a kernel setting.
+    protectKernelDefaults: true
+  # An emulated machine can stall for longer than these allow by default.
+  - |
+    kind: InitConfiguration
+    timeouts: {controlPlaneComponentHealthCheck: 15m, kubeletHealthCheck: 15m, kubernetesAPICall: 5m}
+  - |
+    kind: ClusterConfiguration
+    controllerManager: {extraArgs: {leader-elect: "false"}}
+    scheduler: {extraArgs: {leader-elect: "false"}}
