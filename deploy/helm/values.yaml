@@ -3,4 +3,7 @@ controller:
   image:
     # Where you pushed the image.
     repository: registry.example.com/argocd-health
-    tag: v3.6.7
+    # With no tag of its own, the controller takes Argo CD's, and an upgrade cannot leave it behind.
+    tag: ""
+    # So a new build has the tag of the old one.
+    imagePullPolicy: Always

@@ -1,0 +1,28 @@
+# The shape that the argo-cd chart gives the controller, for a release named "gitops".
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: gitops-argocd-application-controller
+  annotations: {example.com/owner: platform}
+  labels: {helm.sh/chart: argo-cd-10.1.1, app.kubernetes.io/part-of: argocd}
+spec:
+  replicas: 2
+  template:
+    spec:
+      initContainers:
+        - {name: theirs, image: busybox}
+      containers:
+        - name: application-controller
+          image: mirror.example.com:5000/argocd:v1.2.3
+          args: [/usr/local/bin/argocd-application-controller]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: another-application-controller
+  labels: {helm.sh/chart: another-1.0.0}
+spec:
+  template:
+    spec:
+      containers:
+        - {name: application-controller, image: another}
