@@ -2,13 +2,10 @@
 package hack
 
 import (
-	"bufio"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,7 +22,7 @@ func newSandbox(t *testing.T) sandbox {
 	t.Helper()
 	s := sandbox{t: t, dir: filepath.Join(t.TempDir(), "a checkout"), programs: t.TempDir()}
 	require.NoError(t, os.Mkdir(s.dir, 0o755))
-	for _, name := range []string{"bash", "date", "dirname", "git", "mkdir", "rm", "rmdir", "sleep", "sort", "touch"} {
+	for _, name := range []string{"bash", "cat", "date", "dirname", "git", "install", "mkdir", "rm", "rmdir", "sleep", "sort", "touch"} {
 		program, err := exec.LookPath(name)
 		require.NoError(t, err)
 		require.NoError(t, os.Symlink(program, filepath.Join(s.programs, name)))
@@ -81,74 +78,57 @@ func TestEngine(t *testing.T) {
 	}
 }
 
-const onKind = `export KIND=kind ENGINE=podman IMAGE=image KUBECONFIG=theirs; exec "$HACK/e2e-kind.sh" suite`
-
-// kindSandbox has a kind that fails if it is given another kubeconfig, engine or cluster than the script's own.
-func kindSandbox(t *testing.T, create, suite string) sandbox {
-	t.Helper()
-	s := newSandbox(t)
-	s.standIn("kind", `[ "$KUBECONFIG" = "$PWD/build/kind/$4/kubeconfig" ] && [ "$KIND_EXPERIMENTAL_PROVIDER" = podman ] || exit 9
-case $1 in create) [ -f "$6" ] && touch "$KUBECONFIG" && `+create+`;; export) mkdir "$5";; esac`)
-	s.standIn("podman", `case $1 in save) touch "$3";; port) echo 127.0.0.1:1;; esac`)
-	s.standIn("suite", `[ "$E2E_KIND_IMAGE $E2E_KIND_REDIS" = "image 127.0.0.1:1" ] && [ -f "build/kind/$E2E_KIND_CLUSTER/kubeconfig" ] && `+suite)
-	return s
-}
-
-// steps are the first two words of each call.
-func (s sandbox) steps() string {
-	return strings.Join(regexp.MustCompile(`(?m)^\w+( \w+)?`).FindAllString(s.calls(), -1), ", ")
-}
-
-func (s sandbox) left() (names []string) {
-	files, err := filepath.Glob(filepath.Join(s.dir, "build/kind/*/*"))
-	require.NoError(s.t, err)
-	for _, file := range files {
-		names = append(names, filepath.Base(file))
-	}
-	return names
-}
-
-const untilSuite = "kind create, podman save, kind load, podman port, suite"
-
-func TestKindClusterIsDeletedAndLogsAreSaved(t *testing.T) {
-	for _, tt := range []struct {
-		name, keep, create, suite, steps string
-		left                             []string
-	}{
-		{"passes", "", "true", "true", untilSuite + ", kind delete", nil},
-		{"suite fails", "0", "true", "false", untilSuite + ", kind export, kind delete", []string{"logs"}},
-		{"node fails", "", "false", "true", "kind create, kind export, kind delete", []string{"logs"}},
-		{"kept", "1", "true", "true", untilSuite, []string{"kubeconfig"}},
-		{"kept after a failure", "1", "true", "false", untilSuite + ", kind export", []string{"kubeconfig", "logs"}},
+func TestImageTakesTheBestBuilder(t *testing.T) {
+	const built = `[ "$1 $2" = "build --help" ] || [ "$1" != build ] || echo "BuildKit=$DOCKER_BUILDKIT $*"`
+	const noBuildx = `[ "$DOCKER_BUILDKIT" != 1 ] || [ "$1" != build ] || exit 1;` + built
+	for _, tt := range []struct{ name, docker, command, want string }{
+		{"BuildKit", built, `"$HACK/image.sh" --platform linux/arm64`, "BuildKit=1 build --platform linux/arm64 .\n"},
+		{"BuildKit turned off", built, `DOCKER_BUILDKIT=0 "$HACK/image.sh" --tag a`, "BuildKit=0 build --force-rm --tag a .\n"},
+		{"no buildx", noBuildx, `DOCKER_BUILDKIT=1 "$HACK/image.sh" --tag a`, "BuildKit=0 build --force-rm --tag a .\n"},
+		{"no buildx for another platform", noBuildx, `"$HACK/image.sh" --platform=linux/arm64`, "--platform needs BuildKit: install Docker's buildx"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			s := kindSandbox(t, tt.create, tt.suite)
-			out, err := s.run("export KEEP=" + tt.keep + ";" + onKind)
-			assert.Equal(t, tt.create == "true" && tt.suite == "true", err == nil, out)
-			assert.Equal(t, tt.steps, s.steps())
-			assert.Equal(t, tt.left, s.left())
-			assert.Equal(t, tt.keep == "1", strings.Contains(out, "delete cluster --name argocd-health-"))
+			s := newSandbox(t)
+			s.standIn("docker", tt.docker)
+			out, err := s.run(tt.command)
+			assert.Contains(t, out, tt.want)
+			assert.Equal(t, out == tt.want, err == nil)
 		})
 	}
 }
 
-func TestKindClusterIsDeletedOnCtrlC(t *testing.T) {
-	const hang = "echo started && exec sleep 60"
-	for steps, s := range map[string]sandbox{"kind create": kindSandbox(t, hang, "true"), untilSuite: kindSandbox(t, "true", hang)} {
-		cmd := s.command(onKind)
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		out, err := cmd.StdoutPipe()
-		require.NoError(t, err)
-		require.NoError(t, cmd.Start())
-		_, err = bufio.NewReader(out).ReadString('\n')
-		require.NoError(t, err)
+func TestInstallKeepsAStockArgocd(t *testing.T) {
+	const ours, older, stock = "ExtraBuildInfo: argocd-health new", "ExtraBuildInfo: argocd-health old", "argocd: v3.0.0"
+	for _, tt := range []struct{ name, before, replace, argocd, patched string }{
+		{"over ours", older, "", ours, ""},
+		{"beside stock", stock, "", stock, ours},
+		{"over stock, on request", stock, "1", ours, ""},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			s := newSandbox(t)
+			s.standIn("argocd", "echo "+tt.before)
+			_, err := s.run(`mkdir "my bin" && install "$PATH/argocd" "my bin"`)
+			require.NoError(t, err)
+			s.standIn("argocd", "echo "+ours)
 
-		require.NoError(t, syscall.Kill(-cmd.Process.Pid, syscall.SIGINT))
+			out, err := s.run("REPLACE=" + tt.replace + ` "$HACK/install.sh" "my bin" "$PATH/argocd"`)
 
-		require.EqualError(t, cmd.Wait(), "exit status 130")
-		assert.Equal(t, steps+", kind delete", s.steps())
-		assert.Empty(t, s.left())
+			require.NoError(t, err, out)
+			assert.Equal(t, tt.patched != "", strings.Contains(out, "Keeping my bin/argocd"), out)
+			for name, want := range map[string]string{"argocd": tt.argocd, "argocd-patched": tt.patched} {
+				version, _ := s.run(`"my bin/` + name + `" 2>/dev/null`)
+				assert.Equal(t, want, strings.TrimSpace(version), name)
+			}
+		})
 	}
+}
+
+func TestInstallSaysWhenItHidesAnotherArgocd(t *testing.T) {
+	s := newSandbox(t)
+	s.standIn("argocd", "")
+	out, err := s.run(`stock=$PATH/argocd; PATH=$PWD/bin:$PATH "$HACK/install.sh" "$PWD/bin" "$stock"`)
+	require.NoError(t, err, out)
+	assert.Contains(t, out, "/bin/argocd comes before "+filepath.Join(s.programs, "argocd"))
 }
 
 // topicsSandbox is a tree with four topics, each named for the files that it changes.

@@ -20,7 +20,7 @@ go test -vet=off -c -o "$work/build/bin/" ./test/e2e
 "$ENGINE" save --output "$work/build/images.tar" "$IMAGE" "$NODE_IMAGE"
 
 cat >"$work/run.sh" <<EOF
-export IMAGE=${IMAGE@Q} NODE_IMAGE=${NODE_IMAGE@Q} KEEP=$(printf %q "${KEEP-}") ENGINE=docker KIND=kind HOME=/root PATH=/work/build/bin:\$PATH
+export IMAGE=${IMAGE@Q} NODE_IMAGE=${NODE_IMAGE@Q} KEEP=$(printf %q "${KEEP-}") ENGINE=docker KIND=kind HOME=/root TERM=dumb PATH=/work/build/bin:\$PATH
 export E2E_ARGOCD=/work/build/bin/argocd E2E_ARGOCD_HEALTH=/work/build/bin/argocd-health E2E_PROJECT=$'/work/build\n$version\n/work'
 cd /work
 docker load --quiet --input build/images.tar &&
