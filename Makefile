@@ -28,13 +28,17 @@ BENCH ?= .
 # The topics that `make test-topics` and `make check-series` take, such as 3, 3-5 or 3-. For a build or an image,
 # how many to take from the start of the series.
 export TOPICS ?=
+# Suites, benchmarks and the example need the whole series.
+BUILT_TOPICS := $(if $(filter test test-cli e2e% example demo bench%,$(MAKECMDGOALS)),,$(TOPICS))
 # argocd-health judges as the whole series does, so a build of fewer topics goes without it.
-PROGRAMS := argocd $(if $(TOPICS),,argocd-health)
-ARGOCD_SOURCE := $(if $(TOPICS),build/prefix,$(TREE))
+PROGRAMS := argocd $(if $(BUILT_TOPICS),,argocd-health)
+ARGOCD_SOURCE := $(if $(BUILT_TOPICS),build/prefix,$(TREE))
 # What `make image` builds, and more flags for the engine, such as --build-arg or --platform. ENGINE chooses the engine.
 IMAGE ?= localhost/argocd-health:$(PINNED)
 IMAGE_FLAGS ?=
-KIND_IMAGE := localhost/argocd-health:e2e
+# An image in the engine that `make e2e-kind` tests in place of a new one.
+BUILT_IMAGE ?=
+KIND_IMAGE := $(or $(BUILT_IMAGE),localhost/argocd-health:e2e)
 # 1 assembles every other image locally, and pulls none.
 OFFLINE ?=
 IF_OFFLINE = $(if $(filter 1,$(OFFLINE)),$(1),$(2))
@@ -71,7 +75,7 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
-example: build bin/argocd-health ## Build both binaries, and judge examples/
+example: build ## Build both binaries, and judge examples/
 	bin/argocd-health check examples/resources --argocd-cm-path examples/argocd-cm.yaml --fail-on Unknown
 
 build: $(addprefix bin/,$(PROGRAMS)) ## Build bin/argocd and bin/argocd-health; TOPICS=1 builds the ranking alone
@@ -90,7 +94,7 @@ dist: ## Write archives for PLATFORMS, and their checksums, to dist/
 
 image: $(call IF_OFFLINE,offline-bases) ## Build IMAGE: the stock image with the patched controller; TOPICS=1 has the ranking alone
 	@hack/image.sh --tag "$(IMAGE)" --build-arg REVISION="$$(git --git-dir=.git rev-parse HEAD 2>/dev/null || echo unknown)" \
-		--build-arg TOPICS="$(TOPICS)" $(call IF_OFFLINE,$(OFFLINE_IMAGE_FLAGS)) $(IMAGE_FLAGS)
+		--build-arg TOPICS="$(BUILT_TOPICS)" $(call IF_OFFLINE,$(OFFLINE_IMAGE_FLAGS)) $(IMAGE_FLAGS)
 
 tree: ## Assemble build/argo-cd, with one commit for each topic
 	@go run ./hack/tree assemble
@@ -140,7 +144,7 @@ test-topics: tree ## Test each topic without those after it
 
 test-image: ## Build the image on stand-in bases, check it, and run its controller; OFFLINE=0 takes the real bases
 	@hack/engine.sh >/dev/null
-	@$(MAKE) --no-print-directory $(ARGOCD) $(CONTROL_PLANE)
+	@$(MAKE) --no-print-directory $(ARGOCD) $(CONTROL_PLANE) TOPICS=
 	@$(BINARIES_ENV) $(CONTROL_PLANE_ENV) hack/test-image.sh $(PINNED) OFFLINE=$(or $(OFFLINE),1)
 
 test-install: ## Install the last commit from a clone, an archive and plain source, and check each
@@ -154,7 +158,9 @@ e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a loca
 # It has no prerequisites, so that it looks for an engine before it builds anything.
 e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; see KEEP, NODE_IMAGE and OFFLINE in docs/testing.md
 	@hack/engine.sh >/dev/null
-	@$(MAKE) --no-print-directory image $(ARGOCD) bin/argocd-health $(KIND) $(TOOLS)/kubectl $(call IF_OFFLINE,offline-node) IMAGE=$(KIND_IMAGE)
+	@$(call IF_OFFLINE,$(NEED_NODE_TOOLS))
+	@$(MAKE) --no-print-directory $(if $(BUILT_IMAGE),,image) $(ARGOCD) bin/argocd-health $(KIND) $(TOOLS)/kubectl \
+		$(call IF_OFFLINE,offline-node) IMAGE=$(KIND_IMAGE) TOPICS=
 	$(BINARIES_ENV) ENGINE=$$(hack/engine.sh) KIND="$$PWD/$(KIND)" IMAGE=$(KIND_IMAGE) PATH="$$PWD/$(TOOLS):$$PATH" \
 		$(call IF_OFFLINE,hack/offline/e2e.sh,hack/e2e-kind.sh $(GO_TEST) -count=1 -timeout=60m -v ./test/e2e) $(E2E_FLAGS)
 
@@ -209,7 +215,7 @@ build/ldflags: tree
 
 # The same for ARGOCD_SOURCE, so that a change of TOPICS builds argocd again.
 build/argocd.ldflags: build/ldflags tree
-	@$(if $(TOPICS),go run ./hack/tree prefix "$(TOPICS)",cat $<) >$@.new
+	@$(if $(BUILT_TOPICS),go run ./hack/tree prefix "$(BUILT_TOPICS)",cat $<) >$@.new
 	@$(REPLACE_IF_CHANGED)
 
 bin/argocd: build/argocd.ldflags go.mod

@@ -8,7 +8,7 @@ if [[ ${engine##*/} == docker ]]; then
 	# Clients before Docker 23 have BuildKit built in, but off. Later ones need buildx for it.
 	if [[ ${DOCKER_BUILDKIT-} != 0 ]] && DOCKER_BUILDKIT=1 "$engine" build --help >/dev/null 2>&1; then
 		export DOCKER_BUILDKIT=1
-	elif [[ " $*" =~ \ --(platform|push|load|output) ]]; then
+	elif [[ " $* ${DOCKER_DEFAULT_PLATFORM:+--platform}" =~ \ --(platform|push|load|output) ]]; then
 		# The legacy builder would take --platform, and build for this machine all the same.
 		echo "--${BASH_REMATCH[1]} needs BuildKit: install Docker's buildx plugin (https://docs.docker.com/go/buildx/), and unset DOCKER_BUILDKIT" >&2
 		exit 1

@@ -85,6 +85,7 @@ func TestImageTakesTheBestBuilder(t *testing.T) {
 		{"BuildKit", built, `"$HACK/image.sh" --platform linux/arm64`, "BuildKit=1 build --platform linux/arm64 .\n"},
 		{"BuildKit turned off", built, `DOCKER_BUILDKIT=0 "$HACK/image.sh" --tag a`, "BuildKit=0 build --force-rm --tag a .\n"},
 		{"no buildx", noBuildx, `DOCKER_BUILDKIT=1 "$HACK/image.sh" --tag a`, "BuildKit=0 build --force-rm --tag a .\n"},
+		{"no buildx for a default platform", noBuildx, `DOCKER_DEFAULT_PLATFORM=linux/arm64 "$HACK/image.sh"`, "--platform needs BuildKit"},
 		{"no buildx for another platform", noBuildx, `"$HACK/image.sh" --platform=linux/arm64`, "--platform needs BuildKit: install Docker's buildx"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

@@ -43,7 +43,13 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - run: make image IMAGE_FLAGS="--platform $PLATFORM"
+      - run: |
+          make image IMAGE=built IMAGE_FLAGS="--platform $PLATFORM"
+          [[ $(docker image inspect --format '{{.Os}}/{{.Architecture}}' built) == "$PLATFORM" ]]
+          docker cp "$(docker create --platform "$PLATFORM" built):/usr/local/bin" programs
+          for program in argocd argocd-patched argocd-health; do
+            grep -a "GOARCH=${PLATFORM#*/}\$" "programs/$program"
+          done
         env:
           PLATFORM: ${{ matrix.platform }}
 
@@ -58,7 +64,9 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
-      - run: make e2e-kind
+      # The image's build cache and the host's do not fit on the disk together.
+      - run: make image IMAGE=localhost/argocd-health:built && docker builder prune --all --force
+      - run: make e2e-kind BUILT_IMAGE=localhost/argocd-health:built
       - if: failure()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:

@@ -37,9 +37,10 @@ timeout --foreground 3h qemu-system-x86_64 -nodefaults -no-user-config -display 
 	-accel tcg,thread=multi -smp "$(($(nproc) < 8 ? $(nproc) : 8))" -m 8G -device virtio-rng-pci \
 	-drive "file=$guest/system.img,format=raw,if=virtio,snapshot=on" -drive "file=$run/work.img,format=raw,if=virtio,cache=unsafe" \
 	-kernel "$guest/vmlinuz" -initrd "$guest/initrd.img" \
-	-append 'root=/dev/vda rw console=ttyS0 quiet loglevel=1 panic=-1 norandmaps mitigations=off systemd.mask=getty.target systemd.unit=e2e.service'
+	-append 'root=/dev/vda rw console=ttyS0 quiet panic=-1 norandmaps mitigations=off systemd.mask=getty.target systemd.unit=e2e.service' || true
 
-debugfs -R 'rdump /build/kind build' "$run/work.img" 2>/dev/null
+(cd "$run" && debugfs -R 'rdump /build/kind .' work.img 2>/dev/null)
+[[ ! -d $run/kind ]] || cp -R "$run/kind" build/
 status=$(debugfs -R 'cat /status' "$run/work.img" 2>/dev/null)
 [[ -n $status ]] || echo "The guest stopped before the suite had ended" >&2
 exit "${status:-1}"

@@ -9,6 +9,7 @@ if [[ $1 == --and-check-node ]]; then
 	node() { "$ENGINE" exec "$E2E_KIND_CLUSTER-control-plane" "$@"; }
 	escapes=$(node nft --json list counter inet offline escapes | grep -oP '"packets": \K\d+')
 	journal=$(node journalctl --unit containerd)
+	grep -q RunPodSandbox <<<"$journal" || { echo "containerd's log is missing, so it cannot show pulls" >&2 && exit 1; }
 	pulls=$(grep -c PullImage <<<"$journal" || true)
 	echo "==> The node tried $pulls pulls, and $escapes connections to the outside"
 	exit $((pulls + escapes > 0))

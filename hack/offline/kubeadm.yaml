@@ -3,6 +3,8 @@
     kind: KubeletConfiguration
     # It then stops where it would have written a kernel setting.
     protectKernelDefaults: true
+    # A guest of QEMU 7.2 can hang when the first CPU limit makes its kernel patch the scheduler.
+    cpuCFSQuota: false
   # An emulated machine can stall for longer than these allow by default.
   - |
     kind: InitConfiguration

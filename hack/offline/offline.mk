@@ -9,6 +9,8 @@ UPSTREAM_DIR = $$(go list -m -f '{{.Dir}}' github.com/argoproj/argo-cd/v3)
 KUBERNETES_VERSION = $(shell go list -m -f '{{.Version}}' k8s.io/kubernetes)
 # $(call need,PROGRAM,PACKAGE)
 need = command -v $(1) >/dev/null || { echo "This needs $(1): install Debian's package $(2)" >&2; exit 1; }
+# Argo CD's Pods ask for a seccomp profile, so runc is built with C.
+NEED_NODE_TOOLS = $(call need,gcc,gcc); pkg-config libseccomp || { echo "This needs Debian's packages pkg-config and libseccomp-dev" >&2; exit 1; }
 # $(call assemble,FOLDER,STAGE) builds a stage of FOLDER.Dockerfile from the files in $(PARTS)/FOLDER.
 assemble = $$(hack/engine.sh) build --quiet --force-rm --network none --file hack/offline/$(1).Dockerfile --target $(2) --tag $(OFFLINE_IMAGE):$(2) $(PARTS)/$(1)
 
@@ -19,7 +21,7 @@ $(PARTS)/builder/debian.tar: PACKAGES := git make
 $(PARTS)/pods/debian.tar: PACKAGES := catatonit conntrack iptables redis-server
 $(PARTS)/node/debian.tar: PACKAGES := conntrack ethtool iproute2 iptables jq kmod libseccomp2 mount nftables procps systemd-sysv
 $(PARTS)/guest/debian.tar: PACKAGES := dbus docker.io git linux-image-cloud-amd64 mount procps systemd-sysv
-$(PARTS)/%/debian.tar:
+$(PARTS)/%/debian.tar: hack/offline/offline.mk
 	@$(call need,mmdebstrap,mmdebstrap)
 	@echo "==> Fetching Debian's packages for the $*"
 	@mkdir -p $(@D) && mmdebstrap --quiet --variant=essential --include="$(PACKAGES)" bookworm $@
@@ -32,8 +34,9 @@ $(PARTS)/base/bin/argocd: go.mod
 	@install -t $(@D) "$(UPSTREAM_DIR)"/entrypoint.sh "$(UPSTREAM_DIR)"/hack/gpg-wrapper.sh "$(UPSTREAM_DIR)"/hack/git-verify-wrapper.sh
 	@chmod 755 $(@D) $@
 
-# Go, and a file:// proxy of those modules in the two go.sum files that building here has downloaded.
-$(PARTS)/builder/go.tar: go.mod go.sum | bin/argocd bin/argocd-health $(PARTS)/base/bin/argocd
+# Go, and a file:// proxy of the modules in the two go.sum files. Listing the packages downloads those that are needed.
+$(PARTS)/builder/go.tar: go.mod go.sum | tree $(PARTS)/base/bin/argocd
+	@go list -deps ./cmd/... >/dev/null && go list -C $(TREE) -deps ./cmd >/dev/null
 	@mkdir -p $(@D) && tar -cf $@ --owner=0 --group=0 --mode=a+rX,u+w -C "$$(go env GOROOT)" --transform 's|^\.|usr/local/go|S' .
 	@sed -E 's/[A-Z]/!\l&/g; s|^(\S+) ([^ /]+).*|\1/@v/\2.mod\n\1/@v/\2.info\n\1/@v/\2.zip|' go.sum $(TREE)/go.sum | sort -u | \
 		tar -rf $@ --owner=0 --group=0 -C "$$(go env GOMODCACHE)/cache/download" --transform 's|^|modules/|' --ignore-failed-read --warning=no-failed-read -T -
@@ -64,10 +67,9 @@ $(PARTS)/node/bin/%: FROM = github.com/containerd/containerd/v2/cmd/$(@F)@v2.3.4
 $(PARTS)/node/cni/%: FROM = github.com/containernetworking/plugins/plugins/$(if $(filter host-local,$(@F)),ipam,main)/$(@F)@v1.9.1
 $(PARTS)/node/bin/crictl: FROM = sigs.k8s.io/cri-tools/cmd/crictl@v1.37.0
 $(PARTS)/pods/bin/coredns: FROM = github.com/coredns/coredns@v1.14.6
-# Argo CD's Pods ask for a seccomp profile, which takes a C compiler, pkg-config and libseccomp-dev.
 $(PARTS)/node/bin/runc: FROM = -tags seccomp github.com/opencontainers/runc@v1.4.3
 $(PARTS)/node/bin/runc: CGO_ENABLED := 1
-$(OTHER_PROGRAMS):
+$(OTHER_PROGRAMS): hack/offline/offline.mk
 	@echo "==> Building $(@F)"
 	@GOBIN="$$PWD/$(@D)" go install -ldflags -s $(FROM)
 
@@ -84,10 +86,10 @@ offline-node: offline-bases $(PARTS)/pods/debian.tar $(PARTS)/node/debian.tar $(
 
 # The guest's system, which each run starts from anew.
 $(PARTS)/guest/system.img: $(PARTS)/guest/debian.tar hack/offline/e2e.service
-	@$(call need,fakeroot,fakeroot)
 	@rm -rf $@ $(@D)/root && mkdir $(@D)/root
 	@cd $(@D) && fakeroot sh -ec 'tar -xf debian.tar -C root; cp "$$0" root/etc/systemd/system/; mke2fs -q -t ext4 -d root system.img 40G >/dev/null' "$(CURDIR)/hack/offline/e2e.service"
 	@cd $(@D) && cp root/vmlinuz root/initrd.img . && rm -rf root
 
-offline-guest: $(PARTS)/guest/system.img
-	@$(call need,qemu-system-x86_64,qemu-system-x86)
+offline-guest:
+	@$(call need,qemu-system-x86_64,qemu-system-x86); $(call need,fakeroot,fakeroot); $(call need,mke2fs,e2fsprogs)
+	@$(MAKE) --no-print-directory $(PARTS)/guest/system.img

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/yaml"
 )
@@ -62,12 +64,15 @@ func requireSwitched(t *testing.T, workload [2]appsv1.StatefulSet, image string)
 	wantPod, gotPod := &want.Spec.Template.Spec, &got.Spec.Template.Spec
 	at := slices.IndexFunc(wantPod.Containers, func(c corev1.Container) bool { return strings.HasSuffix(c.Name, "application-controller") })
 	controller := wantPod.Containers[at]
-	require.Equal(t, []string{controller.Image, image}, []string{gotPod.InitContainers[0].Image, gotPod.InitContainers[1].Image})
+	check := gotPod.InitContainers[len(wantPod.InitContainers):]
+	require.Len(t, check, 2)
+	require.Equal(t, []string{controller.Image, image}, []string{check[0].Image, check[1].Image})
+	require.True(t, slices.ContainsFunc(gotPod.Volumes, func(v corev1.Volume) bool { return v.Name == check[0].VolumeMounts[0].Name && v.EmptyDir != nil }))
 
 	controller.Image = image
 	wantPod.Containers = slices.Insert(slices.Delete(wantPod.Containers, at, at+1), 0, controller)
-	wantPod.InitContainers = slices.Concat(gotPod.InitContainers[:2], wantPod.InitContainers)
-	wantPod.Volumes = slices.Concat(gotPod.Volumes[:1], wantPod.Volumes)
+	wantPod.InitContainers = append(wantPod.InitContainers, check...)
+	metav1.SetMetaDataAnnotation(&want.ObjectMeta, "argocd-health", "switched")
 	require.Equal(t, want, got)
 }
 
@@ -100,7 +105,9 @@ func TestComponentFitsEveryKindOfInstallation(t *testing.T) {
 		"core":                    {p.upstream(t, "core-install.yaml"), 1},
 		"dynamic distribution":    {deployment + "\n---\n" + statefulSet, 2},
 		"after a sidecar":         {withSidecar.Replace(statefulSet), 1},
+		"in a chart of your own":  {strings.Replace(statefulSet, "  labels:\n", "  labels:\n    helm.sh/chart: ours\n", 1), 1},
 		"the chart":               {chart, 1},
+		"the chart, name cut off": {strings.Replace(chart, "argocd-application-controller", "argocd-applic", 1), 1},
 		"the chart, named argocd": {strings.Replace(chart, "gitops-argocd", "argocd", 1), 1},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -121,12 +128,23 @@ func TestComponentFitsEveryKindOfInstallation(t *testing.T) {
 	}
 }
 
+func TestComponentInBaseAndOverlaySwitchesOnce(t *testing.T) {
+	t.Parallel()
+	p := findProject(t)
+	overlay := filepath.Join(p.Root, "deploy/kustomize")
+	once, err := p.Render(overlay)
+	require.NoError(t, err)
+	twice, err := p.render(t, "", true, "bases: ["+strconv.Quote(strings.Repeat("../", 20)+overlay)+"]")
+	require.NoError(t, err)
+	assert.Empty(t, changedWorkloads(t, once, twice))
+}
+
 func TestComponentFailsWhereItCannotSwitch(t *testing.T) {
 	t.Parallel()
 	p := findProject(t)
 	chart := p.read(t, "test/deploy/testdata/chart.yaml")
 	for want, manifests := range map[string]string{
-		"a-controller-for-argocd-health-to-switch does not match": strings.Replace(chart, "argocd-application-controller", "argocd-engine", 1),
+		"a-controller-for-argocd-health-to-switch does not match": strings.Replace(chart, "component: application-controller", "component: engine", 1),
 		"nonexistent key: image":                                  strings.Replace(chart, "- name: application-controller", "- name: engine", 1),
 	} {
 		_, err := p.render(t, manifests, true, "")

@@ -43,15 +43,6 @@ func (p Project) Render(dir string) (resmap.ResMap, error) {
 	return krusty.MakeKustomizer(options).Run(offline{filesys.MakeFsOnDisk(), p}, dir)
 }
 
-// InstallURL is upstream's standard installation, as the overlay names it.
-func (p Project) InstallURL() string {
-	return p.releaseURL() + "manifests/install.yaml"
-}
-
-func (p Project) releaseURL() string {
-	return "https://raw.githubusercontent.com/argoproj/argo-cd/" + p.Version + "/"
-}
-
 // offline reads kustomizations with local paths in place of upstream's URLs.
 type offline struct {
 	filesys.FileSystem
@@ -64,5 +55,6 @@ func (o offline) ReadFile(name string) ([]byte, error) {
 		return content, err
 	}
 	// Kustomize would hide an error from here, so any other URL becomes a missing file that explains itself.
-	return []byte(strings.NewReplacer(o.project.releaseURL(), o.project.UpstreamDir+"/", "https://", "/not-the-pinned-release/").Replace(string(content))), nil
+	pinned := "https://raw.githubusercontent.com/argoproj/argo-cd/" + o.project.Version + "/"
+	return []byte(strings.NewReplacer(pinned, o.project.UpstreamDir+"/", "https://", "/not-the-pinned-release/").Replace(string(content))), nil
 }

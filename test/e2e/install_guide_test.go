@@ -37,16 +37,16 @@ func newReader(t *testing.T) reader {
 	stock, err := os.ReadFile(filepath.Join(project.UpstreamDir, "manifests/install.yaml"))
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(r.dir, "deploy/kustomize/install.yaml"), []byte(cluster.PullIfAbsent(string(stock))), 0o600))
-	r.editOverlay(project.InstallURL(), "install.yaml")
+	r.editOverlay(`https://\S+/install.yaml`, "install.yaml")
 	return r
 }
 
-func (r reader) editOverlay(from, to string) {
+func (r reader) editOverlay(pattern, to string) {
 	file := filepath.Join(r.dir, "deploy/kustomize/kustomization.yaml")
 	text, err := os.ReadFile(file)
 	require.NoError(r.t, err)
-	require.Contains(r.t, string(text), from)
-	require.NoError(r.t, os.WriteFile(file, []byte(strings.Replace(string(text), from, to, 1)), 0o600))
+	require.Regexp(r.t, pattern, string(text))
+	require.NoError(r.t, os.WriteFile(file, regexp.MustCompile(pattern).ReplaceAllLiteral(text, []byte(to)), 0o600))
 }
 
 // run returns the standard output of a shell command.
@@ -102,6 +102,12 @@ func (r reader) askServer(app *fixture.App) (application appv1.Application) {
 	return application
 }
 
+// upgradedAlone stands in for the stock image of a later release.
+const upgradedAlone = `patches:
+  - target: {kind: StatefulSet}
+    patch: '[{"op": "replace", "path": "/spec/template/spec/initContainers/0/command/2", "value": "echo argocd: v9.9.9 >/shared/.argocd-version"}]'
+`
+
 func TestInstallGuideSwitchesAndRollsBack(t *testing.T) {
 	kindScenario(t)
 	r := newReader(t)
@@ -124,7 +130,7 @@ func TestInstallGuideSwitchesAndRollsBack(t *testing.T) {
 	assert.NotEmpty(t, wrongVerdicts(), "on stock")
 
 	name, tag, _ := strings.Cut(os.Getenv(envKindImage), ":")
-	r.editOverlay("registry.example.com/argocd-health", name+"\n    newTag: "+tag)
+	r.editOverlay(`(?s)newName: .*`, "newName: "+name+"\n    newTag: "+tag+"\n")
 	diff := r.follow("Kustomize")[0]
 	assert.Equal(t, 1, strings.Count("\n"+diff, "\ndiff "), "only the controller changes:\n%s", diff)
 	r.requirePatched()
@@ -134,7 +140,15 @@ func TestInstallGuideSwitchesAndRollsBack(t *testing.T) {
 
 	r.follow("Roll back")
 	r.requireStock()
+
+	r.editOverlay(`\z`, upgradedAlone)
 	r.follow("Kustomize")
+	require.NoError(t, fixture.Await(t.Context(), "the version check to fail", func() (bool, error) {
+		return strings.Contains(r.run("kubectl -n argocd describe pods -l app.kubernetes.io/name=argocd-application-controller"), "Argo CD is at v9.9.9, but"), nil
+	}))
+	r.editOverlay(regexp.QuoteMeta(upgradedAlone), "")
+	r.follow("Kustomize")
+	r.follow("Upgrade Argo CD")
 	r.requirePatched()
 
 	r.editOverlay("components:\n  - component\n", "")

@@ -9,9 +9,9 @@ spec:
     spec:
       initContainers:
         - name: read-argocd-version
-          command: [sh, -ec, argocd version --client --short >/version/argocd]
+          command: [sh, -ec, argocd version --client --short >/shared/.argocd-version]
           volumeMounts: &mounts
-            - {name: argocd-version, mountPath: /version}
+            - {name: argocd-home, mountPath: /shared}
           resources: &resources
             requests: {cpu: 10m, memory: 64Mi}
             limits: {cpu: "1", memory: 256Mi}
@@ -26,7 +26,7 @@ spec:
             - sh
             - -ec
             - |
-              theirs=$(cat /version/argocd) ours=$(argocd version --client --short)
+              theirs=$(cat /shared/.argocd-version) ours=$(argocd version --client --short)
               theirs=${theirs#*: } ours=${ours#*: }
               if [ "${theirs%%+*}" != "${ours%%+*}" ]; then
                 echo "Argo CD is at ${theirs%%+*}, but this argocd-health image is for ${ours%%+*}. Build it for the same version, or remove the component."
@@ -36,5 +36,3 @@ spec:
           volumeMounts: *mounts
           resources: *resources
           securityContext: *restricted
-      volumes:
-        - {name: argocd-version, emptyDir: {}}

@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"argocd-health/test/deploy"
 	"github.com/argoproj/argo-cd/v3/common"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
@@ -23,25 +21,13 @@ import (
 // installTimeout includes pulling the images of stock Argo CD and Redis.
 const installTimeout = 10 * time.Minute
 
-// PullIfAbsent edits manifests so that they run images which are on the node and in no registry.
-func PullIfAbsent(manifests string) string {
-	return strings.ReplaceAll(manifests, "imagePullPolicy: Always", "imagePullPolicy: IfNotPresent")
-}
-
 func kindManifests(ctx context.Context, image string) ([]*unstructured.Unstructured, error) {
-	project, err := deploy.FindProject(ctx)
+	manifests, controller, err := render(ctx, "test/e2e/cluster/kind")
 	if err != nil {
 		return nil, err
 	}
-	resources, err := project.Render(filepath.Join(project.Root, "test/e2e/cluster/kind"))
-	if err != nil {
-		return nil, err
-	}
-	text, err := resources.AsYaml()
-	if err != nil {
-		return nil, err
-	}
-	return kube.SplitYAML([]byte(strings.ReplaceAll(PullIfAbsent(string(text)), "registry.example.com/argocd-health:"+project.Version, image)))
+	underTest := strings.NewReplacer("image: "+controller.Image+"\n", "image: "+image+"\n", "image: under-test\n", "image: "+image+"\n")
+	return kube.SplitYAML([]byte(underTest.Replace(PullIfAbsent(manifests))))
 }
 
 func (k *kind) install(ctx context.Context, image string) error {

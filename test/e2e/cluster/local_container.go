@@ -5,15 +5,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/kustomize/kyaml/resid"
-	"sigs.k8s.io/yaml"
-
-	"argocd-health/test/deploy"
 )
 
 // container runs the local cluster's controller from an image, as upstream's StatefulSet would.
@@ -24,7 +18,7 @@ type container struct {
 }
 
 func newContainer(ctx context.Context, options LocalOptions, name, kubeconfig string) (*container, error) {
-	spec, err := controllerSpec(ctx)
+	_, spec, err := render(ctx, "deploy/kustomize")
 	if err != nil {
 		return nil, err
 	}
@@ -41,26 +35,6 @@ func newContainer(ctx context.Context, options LocalOptions, name, kubeconfig st
 		}
 	}
 	return &container{engine: options.Engine, name: name, run: slices.Concat(run, []string{options.ControllerImage}, spec.Args)}, nil
-}
-
-func controllerSpec(ctx context.Context) (*corev1.Container, error) {
-	project, err := deploy.FindProject(ctx)
-	if err != nil {
-		return nil, err
-	}
-	resources, err := project.Render(filepath.Join(project.Root, "deploy/kustomize"))
-	if err != nil {
-		return nil, err
-	}
-	resource, err := resources.GetByCurrentId(resid.NewResIdWithNamespace(resid.NewGvk("apps", "v1", "StatefulSet"), string(Controller), Namespace))
-	if err != nil {
-		return nil, err
-	}
-	var controller appsv1.StatefulSet
-	if err := yaml.Unmarshal([]byte(resource.MustYaml()), &controller); err != nil {
-		return nil, err
-	}
-	return &controller.Spec.Template.Spec.Containers[0], nil
 }
 
 // securityFlags leave the user to the image, and the seccomp profile to the engine, as the manifests do.

@@ -15,7 +15,7 @@ spec:
   automountServiceAccountToken: false
   containers:
     - name: git
-      image: quay.io/argoproj/argocd
+      image: under-test
       imagePullPolicy: IfNotPresent
       args: [git, daemon, --export-all, --reuseaddr, --base-path=/repositories]
       readinessProbe:
