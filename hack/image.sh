@@ -16,5 +16,10 @@ if [[ ${engine##*/} == docker ]]; then
 		export DOCKER_BUILDKIT=0
 		set -- --force-rm "$@"
 	fi
+elif [[ ${engine##*/} == podman ]]; then
+	# Podman 4.3 does not set these for FROM lines.
+	platform=linux/$("$engine" info --format '{{.Host.Arch}}')
+	[[ " $*" == *" --platform"* ]] || set -- --build-arg "TARGETPLATFORM=$platform" "$@"
+	set -- --build-arg "BUILDPLATFORM=$platform" "$@"
 fi
 exec "$engine" build "$@" .

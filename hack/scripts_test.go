@@ -98,6 +98,19 @@ func TestImageTakesTheBestBuilder(t *testing.T) {
 	}
 }
 
+func TestImageTellsPodmanThePlatforms(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--tag a":                "build --build-arg BUILDPLATFORM=linux/arm64 --build-arg TARGETPLATFORM=linux/arm64 --tag a .\n",
+		"--platform linux/amd64": "build --build-arg BUILDPLATFORM=linux/arm64 --platform linux/amd64 .\n",
+	} {
+		s := newSandbox(t)
+		s.standIn("podman", `if [ "$1" = info ]; then echo arm64; else echo "$*"; fi`)
+		out, err := s.run(`"$HACK/image.sh" ` + flags)
+		require.NoError(t, err, out)
+		assert.Equal(t, want, out)
+	}
+}
+
 func TestInstallKeepsAStockArgocd(t *testing.T) {
 	const ours, older, stock = "ExtraBuildInfo: argocd-health new", "ExtraBuildInfo: argocd-health old", "argocd: v3.0.0"
 	for _, tt := range []struct{ name, before, replace, argocd, patched string }{

@@ -129,7 +129,7 @@ func TestInstallGuideSwitchesAndRollsBack(t *testing.T) {
 	}
 	assert.NotEmpty(t, wrongVerdicts(), "on stock")
 
-	name, tag, _ := strings.Cut(os.Getenv(envKindImage), ":")
+	name, tag, _ := strings.CutLast(os.Getenv(envKindImage), ":")
 	r.editOverlay(`(?s)newName: .*`, "newName: "+name+"\n    newTag: "+tag+"\n")
 	diff := r.follow("Kustomize")[0]
 	assert.Equal(t, 1, strings.Count("\n"+diff, "\ndiff "), "only the controller changes:\n%s", diff)
