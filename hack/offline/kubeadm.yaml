@@ -9,6 +9,7 @@
   - |
     kind: InitConfiguration
     timeouts: {controlPlaneComponentHealthCheck: 15m, kubeletHealthCheck: 15m, kubernetesAPICall: 5m}
+    patches: {directory: /offline/patches}
   - |
     kind: ClusterConfiguration
     controllerManager: {extraArgs: {leader-elect: "false"}}

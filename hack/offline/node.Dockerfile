@@ -11,6 +11,8 @@ RUN set -eu; \
     install -d /etc/kubernetes/manifests /etc/cni/net.d /kind/manifests; \
     ln -s /offline/network.conflist /etc/cni/net.d/; \
     ln -s /offline/default-cni.yaml /offline/default-storage.yaml /kind/manifests/; \
+    install -d /offline/patches; \
+    for pod in etcd kube-apiserver kube-controller-manager kube-scheduler; do cp /offline/no-probes.yaml "/offline/patches/$pod+json.yaml"; done; \
     ctr oci spec | jq 'del(.process.rlimits) | .hooks.createContainer = [{path: "/kind/bin/mount-product-files.sh"}]' >/etc/containerd/cri-base.json; \
     rm -rf /usr/lib/sysctl.d /etc/systemd/system/*.wants /lib/systemd/system/multi-user.target.wants /lib/systemd/system/local-fs.target.wants; \
     find /lib/systemd/system/sysinit.target.wants -type l ! -name 'systemd-journal*' ! -name systemd-sysctl.service -delete; \
