@@ -31,7 +31,7 @@ ARG GO_VERSION
 ARG TARGETARCH
 ARG GOPROXY
 ARG GOSUMDB
-# The Makefile's flags, less the debugging data, which the binaries would drop and which doubles the cache.
+# The Makefile's flags, less the debugging data, which the binaries would drop anyway.
 ENV CGO_ENABLED=0 GOFLAGS="-trimpath -gcflags=all=-dwarf=false"
 # Most of the work is Argo CD's dependencies. This layer keeps them for the next build.
 RUN set -eu; \

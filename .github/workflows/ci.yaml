@@ -13,7 +13,7 @@ concurrency:
   group: ci-${{ github.ref }}
   cancel-in-progress: true
 
-# A runner has about 14 GB free. Debugging data would double the build cache, and a restored cache only grows.
+# A runner has about 14 GB free. Debugging data is a quarter of the build cache, and a restored cache only grows.
 env:
   GOFLAGS: -gcflags=all=-dwarf=false
 
