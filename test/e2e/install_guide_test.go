@@ -132,7 +132,12 @@ func TestInstallGuideSwitchesAndRollsBack(t *testing.T) {
 	name, tag, _ := strings.CutLast(os.Getenv(envKindImage), ":")
 	r.editOverlay(`(?s)newName: .*`, "newName: "+name+"\n    newTag: "+tag+"\n")
 	diff := r.follow("Kustomize")[0]
-	assert.Equal(t, 1, strings.Count("\n"+diff, "\ndiff "), "only the controller changes:\n%s", diff)
+	changed := regexp.MustCompile(`(?m)^diff .*/(\S+)$`).FindAllStringSubmatch(diff, -1)
+	require.NotEmpty(t, changed)
+	for _, object := range changed {
+		// Kustomize spells out the namespace of a RoleBinding's subject.
+		assert.Regexp(t, `^apps.v1.StatefulSet.argocd.argocd-application-controller$|\.RoleBinding\.`, object[1])
+	}
 	r.requirePatched()
 	assert.Empty(t, wrongVerdicts())
 	assert.Equal(t, health.HealthStatusDegraded, r.askServer(example.App).Status.Health.Status)
