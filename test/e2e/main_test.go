@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -64,6 +65,8 @@ func runOnCluster(m *testing.M) error {
 
 func startCluster(ctx context.Context) (cluster.Cluster, error) {
 	if name := os.Getenv(envKindCluster); name != "" {
+		// Pods have to start there, perhaps on an emulated machine.
+		fixture.WaitTimeout = 5 * time.Minute
 		return cluster.InstallOnKind(ctx, cluster.KindOptions{
 			Name: name, Kubeconfig: os.Getenv("KUBECONFIG"), Image: os.Getenv(envKindImage), RedisAddr: os.Getenv(envKindRedis),
 		})

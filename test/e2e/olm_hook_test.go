@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/utils/kube"
 	"github.com/stretchr/testify/assert"
@@ -91,7 +90,7 @@ func (h operatorHook) start(t *testing.T, variables ...string) (*exec.Cmd, *bufi
 	require.NoError(t, clientcmd.WriteToFile(*kubeconfig, filepath.Join(home, "kubeconfig")))
 
 	container := h.job.Spec.Template.Spec.Containers[0]
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), fixture.WaitTimeout)
 	cmd := exec.CommandContext(ctx, container.Command[0], container.Command[1:]...)
 	for _, variable := range container.Env {
 		cmd.Env = append(cmd.Env, variable.Name+"="+variable.Value)
