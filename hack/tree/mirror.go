@@ -17,9 +17,13 @@ var mirroredDirs = []string{"controller", "resource_customizations", "util"}
 
 var importsToUpstream = strings.NewReplacer(`"`+ourModule+"/", `"`+argoModule+"/")
 
+// unmirroredFiles keep our old API working, which upstream never had.
+const unmirroredFiles = "deprecated*.go"
+
 func isMirrored(file string) bool {
 	top, _, _ := strings.Cut(file, "/")
-	return fs.ValidPath(file) && slices.Contains(mirroredDirs, top)
+	deprecated, _ := path.Match(unmirroredFiles, path.Base(file))
+	return fs.ValidPath(file) && slices.Contains(mirroredDirs, top) && !deprecated
 }
 
 // mirroredFiles leaves out what editors and file managers drop.
@@ -27,7 +31,7 @@ func (w workspace) mirroredFiles() []string {
 	var files []string
 	for _, dir := range mirroredDirs {
 		_ = fs.WalkDir(os.DirFS(w.root), dir, func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(file, "~") {
+			if err == nil && !entry.IsDir() && isMirrored(file) && !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(file, "~") {
 				files = append(files, file)
 			}
 			return nil

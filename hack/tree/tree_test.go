@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io/fs"
+	"log"
 	"os"
 	"path/filepath"
 	"strings"
@@ -146,6 +147,30 @@ func TestUpdateNamesWhatIsWrongWithAPatch(t *testing.T) {
 		require.ErrorContains(t, err, want)
 		assert.Equal(t, before, readFiles(t, c.tree))
 	}
+}
+
+// captureLog is for tests that do not run in parallel.
+func captureLog(t *testing.T) *strings.Builder {
+	t.Helper()
+	var logged strings.Builder
+	log.SetOutput(&logged)
+	t.Cleanup(func() { log.SetOutput(os.Stderr) })
+	return &logged
+}
+
+func TestDeprecatedFilesStayOutOfTheSeries(t *testing.T) {
+	c := newCheckout(t)
+	forwarders := files{"util/ours/deprecated.go": "package ours\n", "controller/old/deprecated_test.go": "package old\n"}
+	forwarders.writeTo(t, c.root)
+	files{"util/ours/forgotten.go": "package ours\n"}.writeTo(t, c.root)
+	logged := captureLog(t)
+
+	assert.Subset(t, c.requireRoundTrip(), forwarders)
+	assert.Contains(t, logged.String(), "util/ours/forgotten.go is in no topic")
+	assert.NotContains(t, logged.String()+c.git("ls-files"), "deprecated")
+
+	files{secondPatch: patchHeader + "x\n\n---\nCopy: util/ours/deprecated.go\n"}.writeTo(t, c.root)
+	require.ErrorContains(t, c.update(), "is named deprecated*.go")
 }
 
 func TestUpdateNeverLosesEdits(t *testing.T) {
