@@ -12,11 +12,18 @@ import (
 	"golang.org/x/mod/semver"
 )
 
+// oldestRelease is the first that publishes engineModule.
+const oldestRelease = "v3.6.0"
+
 // rebase moves the topics and the pin to another release. The topics move first, by a git rebase in the tree, and
 // nothing in the repository changes until they all have. After a conflict, the same command goes on.
 func (w workspace) rebase(version string) error {
 	if semver.Canonical(version) != version || semver.Major(version) != semver.Major(w.upstream.version) {
 		return fmt.Errorf("name a whole release with the same major version as %s, as in `make rebase ARGOCD=%[1]s`; %q is not one", w.upstream.version, version)
+	}
+	if semver.Compare(version, oldestRelease) < 0 {
+		return fmt.Errorf("the series supports Argo CD %s and later, so nothing was changed: %s does not publish gitops-engine as a module. "+
+			"Topic 1 alone can be backported; see \"Older releases\" in docs/upstream.md", oldestRelease, version)
 	}
 	resuming := w.rebaseTarget() == version
 	if !resuming {

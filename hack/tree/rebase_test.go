@@ -48,23 +48,23 @@ func publishReleases(t *testing.T) {
 			"require (\n%[1]s %[2]s\nk8s.io/client-go %[3]s\n%[4]s v0.1.0\n)\nreplace %[1]s => ./gitops-engine\nreplace k8s.io/client-go => k8s.io/client-go %[3]s\n",
 			engineModule, version, clientGo, library), all)
 	}
-	release("v3.1.0", "v0.1.0", "example.com/old", files{linesFile: "0\n" + lines})
-	release("v3.2.0", "v0.2.0", "example.com/lib", nil)
-	release("v3.3.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "FIVE", 1), "old.txt": "changed\n"})
-	release("v3.4.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "five", 1), "Dockerfile": "FROM golang:1.21.10@sha256:1\n"})
+	release("v3.6.0", "v0.1.0", "example.com/old", files{linesFile: "0\n" + lines})
+	release("v3.7.0", "v0.2.0", "example.com/lib", nil)
+	release("v3.8.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "FIVE", 1), "old.txt": "changed\n"})
+	release("v3.9.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "five", 1), "Dockerfile": "FROM golang:1.21.10@sha256:1\n"})
 }
 
-// newPinnedCheckout is a Go module on v3.2.0 of the stand-in. Its first topic edits a file, and its second removes one.
+// newPinnedCheckout is a Go module on v3.7.0 of the stand-in. Its first topic edits a file, and its second removes one.
 func newPinnedCheckout(t *testing.T) checkout {
 	t.Helper()
 	publishReleases(t)
 	root := filepath.Join(t.TempDir(), "a checkout")
 	c := checkout{t: t, root: root, tree: filepath.Join(root, treeDir)}
 	files{
-		"go.mod": "module argocd-health\n\ngo 1.21.0\n\nrequire (\n" + argoModule + " v3.2.0\nexample.com/tool v0.2.0\n)\n\n" +
+		"go.mod": "module argocd-health\n\ngo 1.21.0\n\nrequire (\n" + argoModule + " v3.7.0\nexample.com/tool v0.2.0\n)\n\n" +
 			"replace (\nexample.com/tool => example.com/tool v0.1.0\nk8s.io/client-go => k8s.io/client-go v0.2.0\n)\n",
 		"main.go":    fmt.Sprintf("package main\n\nimport (\n_ %q\n_ \"example.com/tool\"\n)\n", argoModule),
-		"Dockerfile": "ARG GO_VERSION=1.21.0\nFROM argocd:v3.2.0\n",
+		"Dockerfile": "ARG GO_VERSION=1.21.0\nFROM argocd:v3.7.0\n",
 		firstPatch: patchHeader + "fix: first\n\n#1 is why.\n---\n" +
 			fmt.Sprintf("diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -4,3 +4,3 @@\n 4\n-5\n+five\n 6\n", linesFile),
 		secondPatch:          patchHeader + "feat: second\n\n---\nRemove: old.txt\nCopy: util/ours/more.txt\n",
@@ -81,23 +81,23 @@ func TestRebaseThereAndBackChangesNothing(t *testing.T) {
 	c := newPinnedCheckout(t)
 	before := readFiles(t, c.root)
 
-	require.NoError(t, run(c.root, "rebase", "v3.1.0"))
+	require.NoError(t, run(c.root, "rebase", "v3.6.0"))
 
 	moved := readFiles(t, c.root)
 	for _, want := range []string{
-		argoModule + " v3.1.0", engineModule + " v3.1.0", "k8s.io/client-go v0.1.0 // indirect", "example.com/old v0.1.0", "example.com/tool v0.2.0",
+		argoModule + " v3.6.0", engineModule + " v3.6.0", "k8s.io/client-go v0.1.0 // indirect", "example.com/old v0.1.0", "example.com/tool v0.2.0",
 		"k8s.io/client-go => k8s.io/client-go v0.1.0", "example.com/tool => example.com/tool v0.1.0",
 	} {
 		assert.Contains(t, moved["go.mod"], want)
 	}
 	assert.NotContains(t, moved["go.mod"]+moved["go.sum"], "example.com/lib")
-	assert.Equal(t, "ARG GO_VERSION=1.21.0\nFROM argocd:v3.1.0\n", moved["Dockerfile"])
+	assert.Equal(t, "ARG GO_VERSION=1.21.0\nFROM argocd:v3.6.0\n", moved["Dockerfile"])
 	assert.Contains(t, moved[firstPatch], "@@ -3,7 +3,7 @@")
-	assert.Equal(t, "feat: second\nfix: first\nArgo CD v3.1.0", c.git("log", "--format=%s"))
+	assert.Equal(t, "feat: second\nfix: first\nArgo CD v3.6.0", c.git("log", "--format=%s"))
 
-	require.NoError(t, run(c.root, "rebase", "v3.2.0"))
+	require.NoError(t, run(c.root, "rebase", "v3.7.0"))
 	assert.Equal(t, before, readFiles(t, c.root))
-	require.NoError(t, run(c.root, "rebase", "v3.2.0"))
+	require.NoError(t, run(c.root, "rebase", "v3.7.0"))
 	assert.Equal(t, before, readFiles(t, c.root), "a move to the pinned release")
 }
 
@@ -105,13 +105,13 @@ func TestRebaseKeepsADependencyThatWasRaised(t *testing.T) {
 	c := newPinnedCheckout(t)
 	_, err := goCommand(c.root, "get", "example.com/lib@v0.3.0")
 	require.NoError(t, err)
-	require.NoError(t, run(c.root, "rebase", "v3.4.0"))
+	require.NoError(t, run(c.root, "rebase", "v3.9.0"))
 	assert.Contains(t, readFiles(t, c.root)["go.mod"], "example.com/lib v0.3.0")
 }
 
 func TestRebaseRaisesGoToThatOfTheStockImage(t *testing.T) {
 	c := newPinnedCheckout(t)
-	for _, release := range []string{"v3.4.0", "v3.2.0"} {
+	for _, release := range []string{"v3.9.0", "v3.7.0"} {
 		require.NoError(t, run(c.root, "rebase", release))
 		moved := readFiles(t, c.root)
 		assert.Contains(t, moved["go.mod"], "toolchain go1.21.10\n")
@@ -121,7 +121,7 @@ func TestRebaseRaisesGoToThatOfTheStockImage(t *testing.T) {
 
 func TestRebaseDropsATopicThatWasMerged(t *testing.T) {
 	c := newPinnedCheckout(t)
-	require.NoError(t, run(c.root, "rebase", "v3.4.0"))
+	require.NoError(t, run(c.root, "rebase", "v3.9.0"))
 	assert.Equal(t, []string{"0001-feat-second.patch"}, slices.Collect(maps.Keys(readFiles(t, filepath.Join(c.root, "patches")))))
 }
 
@@ -129,14 +129,15 @@ func TestRebaseChangesNothingWhenItRefuses(t *testing.T) {
 	c := newPinnedCheckout(t)
 	repository, head := readFiles(t, c.root), c.git("rev-parse", "HEAD")
 	for version, want := range map[string]string{
-		"v3.9.9": "cannot get Argo CD v3.9.9", "v3.1": "name a whole release", "3.1.0": "name a whole release",
+		"v3.99.9": "cannot get Argo CD v3.99.9", "v3.1": "name a whole release", "3.1.0": "name a whole release",
 		"latest": "name a whole release", "": "name a whole release", "v2.1.0": "same major version",
+		"v3.5.13": "supports Argo CD v3.6.0 and later", "v3.6.0-rc2": "supports Argo CD v3.6.0 and later",
 	} {
 		require.ErrorContains(t, run(c.root, "rebase", version), want)
 	}
 	require.ErrorContains(t, run(c.root, "rebase-abort"), "no move")
 	files{linesFile: "edited\n"}.writeTo(t, c.tree)
-	require.ErrorContains(t, run(c.root, "rebase", "v3.1.0"), "unexported edits")
+	require.ErrorContains(t, run(c.root, "rebase", "v3.6.0"), "unexported edits")
 
 	assert.Equal(t, repository, readFiles(t, c.root))
 	assert.Equal(t, head, c.git("rev-parse", "HEAD"))
@@ -144,8 +145,8 @@ func TestRebaseChangesNothingWhenItRefuses(t *testing.T) {
 }
 
 func (c checkout) requireConflict(topic, file string) {
-	err := run(c.root, "rebase", "v3.3.0")
-	for _, want := range []string{fmt.Sprintf("%q conflicts", topic), treeDir + "/" + file, "make rebase ARGOCD=v3.3.0", "make rebase-abort"} {
+	err := run(c.root, "rebase", "v3.8.0")
+	for _, want := range []string{fmt.Sprintf("%q conflicts", topic), treeDir + "/" + file, "make rebase ARGOCD=v3.8.0", "make rebase-abort"} {
 		require.ErrorContains(c.t, err, want)
 	}
 }
@@ -155,8 +156,8 @@ func TestRebaseGoesOnAfterEachConflict(t *testing.T) {
 	before := readFiles(t, c.root)
 	c.requireConflict("fix: first", linesFile)
 	assert.Contains(t, readFiles(t, c.tree)[linesFile], "<<<<<<< ")
-	for _, other := range [][]string{{"assemble"}, {"export"}, {"rebase", "v3.1.0"}} {
-		require.ErrorContains(t, run(c.root, other...), "the move to Argo CD v3.3.0 is unfinished")
+	for _, other := range [][]string{{"assemble"}, {"export"}, {"rebase", "v3.6.0"}} {
+		require.ErrorContains(t, run(c.root, other...), "the move to Argo CD v3.8.0 is unfinished")
 	}
 	c.git("add", linesFile)
 	c.requireConflict("fix: first", linesFile) // It still has its markers.
@@ -167,9 +168,9 @@ func TestRebaseGoesOnAfterEachConflict(t *testing.T) {
 	assert.Equal(t, before, readFiles(t, c.root))
 
 	c.git("rm", "old.txt")
-	require.NoError(t, run(c.root, "rebase", "v3.3.0"))
+	require.NoError(t, run(c.root, "rebase", "v3.8.0"))
 	moved := readFiles(t, c.root)
-	assert.Contains(t, moved["go.mod"], argoModule+" v3.3.0")
+	assert.Contains(t, moved["go.mod"], argoModule+" v3.8.0")
 	assert.Contains(t, moved[firstPatch], "\n\n#1 is why.\n---\n")
 	assert.Contains(t, moved[firstPatch], "-FIVE\n+resolved\n")
 	assert.Equal(t, before[secondPatch], moved[secondPatch])
@@ -194,6 +195,6 @@ func TestRebaseCanBeFinishedWithGitOrGivenUp(t *testing.T) {
 
 	c.requireConflict("fix: first", linesFile)
 	finishWithGit(c)
-	require.NoError(t, run(c.root, "rebase", "v3.3.0"))
-	assert.Equal(t, "feat: second\nArgo CD v3.3.0", c.git("log", "--format=%s"))
+	require.NoError(t, run(c.root, "rebase", "v3.8.0"))
+	assert.Equal(t, "feat: second\nArgo CD v3.8.0", c.git("log", "--format=%s"))
 }
