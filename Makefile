@@ -28,6 +28,8 @@ BENCH ?= .
 # The topics that `make test-topics` and `make check-series` take, such as 3, 3-5 or 3-. For a build or an image,
 # how many to take from the start of the series.
 export TOPICS ?=
+# 1 makes `make test-topics` and `make check-series` put each topic on its dependencies alone.
+ALONE ?=
 # Suites, benchmarks and the example need the whole series.
 BUILT_TOPICS := $(if $(filter test test-cli e2e% example demo bench%,$(MAKECMDGOALS)),,$(TOPICS))
 # argocd-health judges as the whole series does, so a build of fewer topics goes without it.
@@ -61,6 +63,7 @@ CONTROL_PLANE_DIR := $(or $(KUBEBUILDER_ASSETS),$(TOOLS))
 # Shell that prints the tree's commit of pristine Argo CD.
 TREE_BASE := git rev-list --max-parents=0 HEAD
 CLONE_TREE := rm -rf build/topic && git clone --quiet --shared -c core.autocrlf=false $(TREE) build/topic
+EACH_TOPIC = commits=$(if $(filter 1,$(ALONE)),$$(go run ./hack/tree alone)) && cd build/topic && COMMITS="$$commits" "$$PWD/../../hack/each-topic.sh"
 # Stands in for the sender where the series is only checked.
 NOBODY := GIT_AUTHOR_NAME=nobody GIT_AUTHOR_EMAIL=nobody@example.invalid GIT_COMMITTER_NAME=nobody GIT_COMMITTER_EMAIL=nobody@example.invalid
 BINARIES_ENV = E2E_ARGOCD="$$(cd "$(dir $(ARGOCD))" && pwd)/$(notdir $(ARGOCD))" E2E_ARGOCD_HEALTH="$$PWD/bin/argocd-health"
@@ -102,17 +105,18 @@ tree: ## Assemble build/argo-cd, with one commit for each topic
 patches: ## Export the edits made in build/argo-cd
 	@go run ./hack/tree export
 
-series: ## Write the upstream pull requests to dist/series, signed off by you
+series: ## Write the upstream pull requests to dist/series, signed off by you, and list them
 	@go run ./hack/tree series dist/series
 
-apply-series: ## Check that git am applies the series to pristine Argo CD, and gives the tree
-	@$(NOBODY) go run ./hack/tree series build/series
+apply-series: ## Check that the series applies to pristine Argo CD and gives the tree, and each topic with only its dependencies
+	@$(NOBODY) go run ./hack/tree series build/series >/dev/null
+	@go run ./hack/tree alone >/dev/null
 	@$(CLONE_TREE)
 	@cd build/topic && git reset --quiet --hard $$($(TREE_BASE)) && \
 		$(NOBODY) GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 git am ../series/*.patch && git --no-pager diff --stat --exit-code origin/HEAD
 
-check-series: apply-series $(GOLANGCI_LINT) ## Build, test and lint each prefix of the series
-	@cd build/topic && GOLANGCI_LINT="$$PWD/../../$(GOLANGCI_LINT)" "$$PWD/../../hack/each-topic.sh" build test lint
+check-series: apply-series $(GOLANGCI_LINT) ## Build, test and lint each prefix of the series; ALONE=1 takes only a topic's dependencies
+	@export GOLANGCI_LINT="$$PWD/$(GOLANGCI_LINT)" && $(EACH_TOPIC) build test lint
 	@rm -rf build/topic build/series
 
 rebase: ## Move to the Argo CD release ARGOCD=vX.Y.Z, or go on after a conflict
@@ -139,7 +143,7 @@ test-kind-setup: $(CONTROL_PLANE) ## Install what `make e2e-kind` installs, on t
 
 test-topics: tree ## Test each topic without those after it
 	@$(CLONE_TREE)
-	@cd build/topic && "$$PWD/../../hack/each-topic.sh" test
+	@$(EACH_TOPIC) test
 	@rm -rf build/topic
 
 test-image: ## Build the image on stand-in bases, check it, and run its controller; OFFLINE=0 takes the real bases

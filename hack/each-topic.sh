@@ -2,11 +2,12 @@
 # Usage, in a throwaway clone of the tree: each-topic.sh STEP...
 # Checks out each topic without those after it, and runs the steps on it: build, test and lint.
 # TOPICS chooses some: 3, 3-5, 3- or -5. GOLANGCI_LINT is the linter.
+# COMMITS names a commit for each topic, in place of those under HEAD.
 set -euo pipefail
 touched=$(dirname "$0")/touched.sh
 
-# shellcheck disable=SC2207 # Hashes have no spaces, and bash on macOS has no mapfile.
-topics=($(git rev-list --reverse --min-parents=1 HEAD))
+# shellcheck disable=SC2206 # Hashes have no spaces, and bash on macOS has no mapfile.
+topics=(${COMMITS:-$(git rev-list --reverse --min-parents=1 HEAD)})
 range=${TOPICS:--}
 first=${range%-*} last=${range#*-}
 if ! [[ $range =~ ^([1-9][0-9]*)?(-([1-9][0-9]*)?)?$ ]] || ((${first:=1} > ${last:=${#topics[@]}} || last > ${#topics[@]})); then

@@ -196,3 +196,10 @@ func TestEachTopicRefusesABadRange(t *testing.T) {
 	}
 	assert.Empty(t, s.calls())
 }
+
+func TestEachTopicTakesOtherCommits(t *testing.T) {
+	out, err := topicsSandbox(t).run(`COMMITS=$(git rev-parse HEAD~ HEAD~2)` + eachTopic)
+	require.NoError(t, err, out)
+	assert.Contains(t, out, "==> 1/2 test: controller/testdata")
+	assert.Contains(t, out, "==> 2/2 test: resource_customizations")
+}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 )
 
 func main() {
@@ -25,7 +26,7 @@ func main() {
 func run(root string, args ...string) error {
 	command := parseCommand(args)
 	if command == nil {
-		return errors.New("usage: tree assemble | export | ldflags | prefix TOPICS | series DIR | rebase VERSION | rebase-abort")
+		return errors.New("usage: tree assemble | export | ldflags | prefix TOPICS | series DIR | alone | rebase VERSION | rebase-abort")
 	}
 	pinned, err := pinnedUpstream(root)
 	if err != nil {
@@ -41,6 +42,11 @@ func parseCommand(args []string) func(workspace) error {
 			"assemble":     workspace.update,
 			"export":       workspace.export,
 			"rebase-abort": workspace.abortRebase,
+			"alone": func(w workspace) error {
+				commits, err := w.applyAlone()
+				fmt.Println(strings.Join(commits, "\n"))
+				return err
+			},
 			"ldflags": func(w workspace) error {
 				fmt.Println(w.ldflags())
 				return *w.git.err

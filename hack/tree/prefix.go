@@ -16,14 +16,14 @@ func (w workspace) checkOutPrefix(chosen string) (string, error) {
 	if err := w.updateExported(); err != nil {
 		return "", err
 	}
-	topics := strings.Fields(w.git.run("rev-list", "--reverse", "--min-parents=1", "HEAD"))
+	topics := w.topics("HEAD")
 	first, last, isRange := strings.Cut(chosen, "-")
 	if !isRange {
 		first, last = "", first
 	}
 	count, _ := strconv.Atoi(last)
 	if first != "" && first != "1" || count < 1 || count > len(topics) {
-		return "", fmt.Errorf("TOPICS=%s cannot be built: each topic needs those before it, so give how many to take, from 1 to %d", chosen, len(topics))
+		return "", fmt.Errorf("TOPICS=%s cannot be built: a build starts at the first topic, so give how many to take, from 1 to %d", chosen, len(topics))
 	}
 
 	dir := filepath.Join(w.root, prefixDir)

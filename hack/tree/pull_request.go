@@ -44,23 +44,23 @@ func (w workspace) contributionRules() (contributionRules, error) {
 type pullRequest struct {
 	Title, Body   string
 	Number, Total int
-	// Previous is the title of the pull request that this one builds on.
-	Previous    string
+	Purpose       string
+	// Needs are the titles of the pull requests that this one builds on.
+	Needs       []string
 	Tests, Docs []string
 	Checklist   string
 }
 
-func (w workspace) pullRequest(topics []string, i int) pullRequest {
-	topic := topics[i]
+func (w workspace) pullRequest(topic string, o outline, i int) pullRequest {
 	changed := func(pathspecs ...string) []string {
 		return strings.Fields(w.git.run(append([]string{"diff", "--name-only", "--diff-filter=d", topic + "~", topic, "--"}, pathspecs...)...))
 	}
 	pr := pullRequest{
-		Title: w.subject(topic), Body: w.git.run("show", "--no-patch", "--format=%b", topic), Number: i + 1, Total: len(topics),
+		Title: o[i].subject, Body: o[i].body, Purpose: o[i].purpose, Number: i + 1, Total: len(o),
 		Tests: changed("*_test.go", "*_test.yaml"), Docs: changed("docs"),
 	}
-	if i > 0 {
-		pr.Previous = w.subject(topics[i-1])
+	for _, needed := range o[i].needs {
+		pr.Needs = append(pr.Needs, o[needed].subject)
 	}
 	return pr
 }

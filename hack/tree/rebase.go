@@ -50,8 +50,11 @@ func (w workspace) rebase(version string) error {
 	if err != nil {
 		return err
 	}
-	w.logDroppedTopics()
+	dropped := w.droppedTopics()
 	if err := w.writeTopics(); err != nil {
+		return err
+	}
+	if err := w.dropDependencies(dropped); err != nil {
 		return err
 	}
 	for _, file := range slices.Sorted(maps.Keys(pins)) {
@@ -112,13 +115,29 @@ Nothing outside %[3]s has changed. Resolve each file there, and mark it with "gi
   To give up: make rebase-abort`, w.subject("REBASE_HEAD"), version, treeDir, strings.ReplaceAll(files, "\n", "\n  "+treeDir+"/"))
 }
 
-func (w workspace) logDroppedTopics() {
+func (w workspace) droppedTopics() (subjects []string) {
 	kept := strings.Split(w.git.run("log", "--format=%s", "HEAD"), "\n")
 	for subject := range strings.SplitSeq(w.git.run("log", "--format=%s", "--min-parents=1", syncedRef), "\n") {
 		if !slices.Contains(kept, subject) {
 			log.Printf("dropping %q: nothing is left of it on this release", subject)
+			subjects = append(subjects, subject)
 		}
 	}
+	return subjects
+}
+
+// dropDependencies removes the trailers that name those topics from the patches.
+func (w workspace) dropDependencies(subjects []string) error {
+	patches, err := w.patches()
+	for _, patch := range patches {
+		err = errors.Join(err, w.write(patch, new(trailer.ReplaceAllStringFunc(*w.read(patch), func(line string) string {
+			if slices.Contains(subjects, trailerValue(line)) {
+				return ""
+			}
+			return line
+		}))))
+	}
+	return err
 }
 
 func (w workspace) abortRebase() error {

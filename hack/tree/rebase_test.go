@@ -65,9 +65,9 @@ func newPinnedCheckout(t *testing.T) checkout {
 			"replace (\nexample.com/tool => example.com/tool v0.1.0\nk8s.io/client-go => k8s.io/client-go v0.2.0\n)\n",
 		"main.go":    fmt.Sprintf("package main\n\nimport (\n_ %q\n_ \"example.com/tool\"\n)\n", argoModule),
 		"Dockerfile": "ARG GO_VERSION=1.21.0\nFROM argocd:v3.7.0\n",
-		firstPatch: patchHeader + "fix: first\n\n#1 is why.\n---\n" +
+		firstPatch: patchHeader + "fix: first\n\n#1 is why.\n\nUpstream: pull-request\n---\n" +
 			fmt.Sprintf("diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -4,3 +4,3 @@\n 4\n-5\n+five\n 6\n", linesFile),
-		secondPatch:          patchHeader + "feat: second\n\n---\nRemove: old.txt\nCopy: util/ours/more.txt\n",
+		secondPatch:          patchHeader + "feat: second\n\nUpstream: carry\nDepends-on: fix: first\n---\nRemove: old.txt\nCopy: util/ours/more.txt\n",
 		"util/ours/more.txt": "more\n", "build/go.mod": "",
 	}.writeTo(t, root)
 	_, err := goCommand(root, "mod", "tidy")
@@ -122,7 +122,9 @@ func TestRebaseRaisesGoToThatOfTheStockImage(t *testing.T) {
 func TestRebaseDropsATopicThatWasMerged(t *testing.T) {
 	c := newPinnedCheckout(t)
 	require.NoError(t, run(c.root, "rebase", "v3.9.0"))
-	assert.Equal(t, []string{"0001-feat-second.patch"}, slices.Collect(maps.Keys(readFiles(t, filepath.Join(c.root, "patches")))))
+	patches := readFiles(t, filepath.Join(c.root, "patches"))
+	assert.Equal(t, []string{"0001-feat-second.patch"}, slices.Collect(maps.Keys(patches)))
+	assert.Contains(t, patches["0001-feat-second.patch"], "\n\nUpstream: carry\n---\n", "it no longer depends on the first")
 }
 
 func TestRebaseChangesNothingWhenItRefuses(t *testing.T) {
@@ -171,7 +173,7 @@ func TestRebaseGoesOnAfterEachConflict(t *testing.T) {
 	require.NoError(t, run(c.root, "rebase", "v3.8.0"))
 	moved := readFiles(t, c.root)
 	assert.Contains(t, moved["go.mod"], argoModule+" v3.8.0")
-	assert.Contains(t, moved[firstPatch], "\n\n#1 is why.\n---\n")
+	assert.Contains(t, moved[firstPatch], "\n\n#1 is why.\n\nUpstream: pull-request\n---\n")
 	assert.Contains(t, moved[firstPatch], "-FIVE\n+resolved\n")
 	assert.Equal(t, before[secondPatch], moved[secondPatch])
 }

@@ -16,7 +16,7 @@ import (
 // sender is who signs the series off.
 type sender struct{ name, email string }
 
-// series replaces the patches and pull request descriptions in dir.
+// series replaces the patches and pull request descriptions in dir, and prints the table of topics.
 func (w workspace) series(dir string) error {
 	from, err := gitIdentity(w.root)
 	if err != nil {
@@ -29,14 +29,17 @@ func (w workspace) series(dir string) error {
 	if err != nil {
 		return err
 	}
+	topics, o, err := w.outline("HEAD")
+	if err != nil {
+		return err
+	}
 	written := map[string]string{}
-	topics := strings.Fields(w.git.run("rev-list", "--reverse", "--min-parents=1", "HEAD"))
 	for i, topic := range topics {
 		name := w.topicName(i+1, topic)
-		if written[name+".patch"], err = w.signedPatch(topic, from); err != nil {
+		if written[name+".patch"], err = w.signedPatch(topic, o[i], from); err != nil {
 			return fmt.Errorf("patches/%s.patch: %w", name, err)
 		}
-		if written[name+".md"], err = rules.describe(w.pullRequest(topics, i)); err != nil {
+		if written[name+".md"], err = rules.describe(w.pullRequest(topic, o, i)); err != nil {
 			return fmt.Errorf("patches/%s.patch: %w", name, err)
 		}
 	}
@@ -46,6 +49,7 @@ func (w workspace) series(dir string) error {
 	if err := replaceSeries(filepath.Join(w.root, dir), written); err != nil {
 		return err
 	}
+	fmt.Print(o.table())
 	log.Printf("wrote %d patches for Argo CD %s to %s, signed off by %s <%s>", len(topics), w.upstream.version, dir, from.name, from.email)
 	return nil
 }
@@ -65,8 +69,8 @@ func gitIdentity(root string) (sender, error) {
 
 var errNoIdentity = errors.New("the series is signed off in your name, and git does not know it: set user.name and user.email with `git config`")
 
-func (w workspace) signedPatch(topic string, from sender) (string, error) {
-	message := w.git.run("show", "--no-patch", "--format=%B", topic) + "\n"
+func (w workspace) signedPatch(topic string, e entry, from sender) (string, error) {
+	message := e.subject + "\n\n" + e.body + "\n"
 	if strings.Contains(message, ourModule) {
 		return "", fmt.Errorf("its message names %s, which upstream does not know", ourModule)
 	}

@@ -53,7 +53,7 @@ func TestGitAmTurnsTheSeriesIntoTheTree(t *testing.T) {
 	c.git("rm", "crlf/removed.yaml", "old.txt")
 	files{"edited.yaml": "1\r\n2\r\n3\r\n4\r\nfive\r\n", "b.txt": "edited\r\n", "util/ours/new.yaml": "new\r\n", "docs/a.md": "text\n", "a_test.go": "package a\n"}.writeTo(t, c.tree)
 	c.git("add", ".")
-	c.git("commit", "-m", "fix: third\n\nLine ends.\n\nRefs https://example.invalid/1")
+	c.git("commit", "-m", "fix: third\n\nLine ends.\n\nRefs https://example.invalid/1\n\nUpstream: carry\nDepends-on: fix: first\nDepends-on: feat: second")
 	require.NoError(t, c.export())
 
 	require.NoError(t, c.series())
@@ -68,10 +68,12 @@ func TestGitAmTurnsTheSeriesIntoTheTree(t *testing.T) {
 	const signed = "Zoë O'Neil, Jr <zoe@example.invalid>"
 	assert.Equal(t, strings.Repeat(signed+"|"+signed+";", 3), strings.ReplaceAll(c.git("log", "--format=%an <%ae>|%(trailers:key=Signed-off-by,valueonly);", "v1.3.0.."), "\n", ""))
 	assert.Contains(t, written["0003-fix-third.patch"], "\n+text\n", "only diffs with a carriage return are encoded")
-	assert.NotContains(t, strings.Join(slices.Collect(maps.Values(written)), ""), ourModule)
+	assert.NotRegexp(t, ourModule+"|Upstream:|Depends-on:", strings.Join(slices.Collect(maps.Values(written)), ""))
+	assert.Contains(t, written["0001-fix-first.md"], "health. It needs no other part.\n")
 
 	for _, want := range []string{
-		"Title: fix: third\n", "Line ends.\n\nRefs https://example.invalid/1\n", `part 3 of 3`, `builds on "feat: second"`,
+		"Title: fix: third\n", "Line ends.\n\nRefs https://example.invalid/1\n", `part 3 of 3`, "This topic is carried",
+		`health. It builds on "fix: first" and on "feat: second". It needs no later part.`,
 		"Tests:\n\n- `a_test.go`\n", "Documentation:\n\n- `docs/a.md`\n", "* [x] The title of the PR conforms to the rules\n* [ ] My build is green\n",
 	} {
 		assert.Contains(t, written["0003-fix-third.md"], want)
@@ -102,7 +104,7 @@ func TestSeriesRefusesWhatUpstreamWould(t *testing.T) {
 	const fileList = "\n---\nCopy: util/ours/more.txt\n"
 	for want, edit := range map[string]files{
 		`title check refuses "second"`:      {secondPatch: patchHeader + "second\n\nBecause." + fileList},
-		"needs a body":                      {secondPatch: patchHeader + "feat: second\n" + fileList},
+		"needs a body":                      {secondPatch: patchHeader + "feat: second\n\nUpstream: carry" + fileList},
 		"its message names argocd-health":   {secondPatch: patchHeader + "feat: second\n\nFor argocd-health." + fileList},
 		"is named in util/ours/more.txt":    {"util/ours/more.txt": "see argocd-health/docs\n"},
 		"has unexported edits: run `make p": {treeDir + "/b.txt": "edited\n"},

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 const (
@@ -60,6 +61,15 @@ func (w workspace) update() error {
 	if err != nil {
 		return err
 	}
+	_, o, err := w.outline(head)
+	if err != nil {
+		return err
+	}
+	for i, e := range o {
+		if e.purpose == "" {
+			log.Printf("warning: topic %d, %q, does not say what it is for; end its message with \"Upstream: \" and one of %s", i+1, e.subject, strings.Join(purposes, ", "))
+		}
+	}
 	synced, current := w.git.resolve(syncedRef), w.git.resolve("HEAD")
 	edited := synced != "" && (current != synced && current != head || w.hasUncommittedEdits())
 	switch {
@@ -93,6 +103,11 @@ func (w workspace) hasUncommittedEdits() bool {
 // base returns the commit of pristine Argo CD that lies under a commit.
 func (w workspace) base(commit string) string {
 	return w.git.run("rev-list", "--max-parents=0", commit)
+}
+
+// topics returns the commits between pristine Argo CD and head, in order.
+func (w workspace) topics(head string) []string {
+	return strings.Fields(w.git.run("rev-list", "--reverse", "--min-parents=1", head))
 }
 
 func (w workspace) versionUnder(commit string) string {
