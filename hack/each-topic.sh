@@ -19,7 +19,7 @@ build() {
 	# Other files can break the build only where they are embedded, and the tests of that package compile it.
 	if ! git diff --quiet HEAD~ -- '*.go' '*go.mod' '*go.sum' ':!*_test.go'; then
 		# This compiles every package, and links none.
-		go list -export ./... >/dev/null
+		go list -export ./... github.com/argoproj/argo-cd/gitops-engine/... >/dev/null
 	fi
 }
 
@@ -27,9 +27,16 @@ test() {
 	KUBECONFIG=/dev/null "$touched" HEAD~ go test -vet=off
 }
 
+lint_packages() {
+	# Upstream's checks do not lint gitops-engine, so only the topic's lines count there.
+	[[ $PWD != */gitops-engine ]] || set -- --new-from-rev HEAD~ "$@"
+	"$GOLANGCI_LINT" run --allow-parallel-runners "$@"
+}
+export -f lint_packages
+
 lint() {
 	if ! git diff --quiet HEAD~ -- '*.go'; then
-		"$touched" HEAD~ "$GOLANGCI_LINT" run --allow-parallel-runners
+		"$touched" HEAD~ lint_packages
 	fi
 }
 

@@ -169,8 +169,13 @@ const eachTopic = ` GOLANGCI_LINT=linter "$HACK/each-topic.sh" build test lint`
 
 func TestEachTopicDoesWhatItsFilesNeed(t *testing.T) {
 	const test, lint = "go test -vet=off ", "linter run --allow-parallel-runners "
+	const workspace = "go work init . gitops-engine"
 	for topics, want := range map[string][]string{
-		"-1":  {"go list -export ./...", test + "./controller ./controller/report", test + "./pkg/sync", lint + "./controller ./controller/report", lint + "./pkg/sync"},
+		"-1": {
+			"go list -export ./... github.com/argoproj/argo-cd/gitops-engine/...",
+			test + "./controller ./controller/report", workspace, test + "./pkg/sync",
+			lint + "./controller ./controller/report", workspace, lint + "--new-from-rev HEAD~ ./pkg/sync",
+		},
 		"2":   {test + "./util/lua"},
 		"2-3": {test + "./util/lua", test + "./controller"},
 	} {

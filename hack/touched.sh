@@ -28,4 +28,10 @@ for package in $packages; do
 	esac
 done
 [[ -z ${main[*]-} ]] || "$@" "${main[@]}"
-[[ -z ${engine[*]-} ]] || (cd gitops-engine && "$@" "${engine[@]}")
+if [[ -n ${engine[*]-} ]]; then
+	# On its own, the engine takes other versions of its dependencies than Argo CD, and compiles Kubernetes again.
+	export GOWORK=$PWD/.git/go.work
+	rm -f "$GOWORK"
+	go work init . gitops-engine
+	cd gitops-engine && "$@" "${engine[@]}"
+fi
