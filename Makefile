@@ -141,9 +141,9 @@ test-cli: $(ARGOCD) bin/argocd-health ## Run the golden tests of argocd-health
 test-kind-setup: $(CONTROL_PLANE) ## Install what `make e2e-kind` installs, on the local API server
 	$(CONTROL_PLANE_ENV) $(GO_TEST) -count=1 -run=OnAPIServer ./test/e2e/cluster
 
-test-topics: tree ## Test each topic without those after it
+test-topics: tree ## Test each topic without those after it; QUICK=0 adds upstream's unchanged tests
 	@$(CLONE_TREE)
-	@$(EACH_TOPIC) test
+	@export QUICK=$(or $(QUICK),1) && $(EACH_TOPIC) test
 	@rm -rf build/topic
 
 test-image: ## Build the image on stand-in bases, check it, and run its controller; OFFLINE=0 takes the real bases

@@ -2,7 +2,7 @@
 # Usage, in a throwaway clone of the tree: each-topic.sh STEP...
 # Checks out each topic without those after it, and runs the steps on it: build, test and lint.
 # TOPICS chooses some: 3, 3-5, 3- or -5. GOLANGCI_LINT is the linter.
-# COMMITS names a commit for each topic, in place of those under HEAD.
+# COMMITS names a commit for each topic, in place of those under HEAD. QUICK=1 leaves out the tests that are as upstream has them.
 set -euo pipefail
 touched=$(dirname "$0")/touched.sh
 
@@ -23,8 +23,17 @@ build() {
 	fi
 }
 
+# Prints a pattern for the tests that the topics so far add or edit, and for the one that runs the scripts' fixtures.
+our_tests() {
+	git diff --no-color --no-ext-diff --function-context "$(git rev-list --max-parents=0 HEAD)" -- '*_test.go' |
+		sed -nE 's/^[ +]func ((Test|Fuzz|Example)[[:alnum:]_]*).*/^\1$|/p' | tr -d '\n'
+	echo '^TestLuaHealthScript$'
+}
+
 test() {
-	KUBECONFIG=/dev/null "$touched" HEAD~ go test -vet=off
+	local chosen=
+	[[ ${QUICK-} != 1 ]] || chosen=-run=$(our_tests)
+	KUBECONFIG=/dev/null "$touched" HEAD~ go test -vet=off ${chosen:+"$chosen"}
 }
 
 lint_packages() {

@@ -22,7 +22,7 @@ func newSandbox(t *testing.T) sandbox {
 	t.Helper()
 	s := sandbox{t: t, dir: filepath.Join(t.TempDir(), "a checkout"), programs: t.TempDir()}
 	require.NoError(t, os.Mkdir(s.dir, 0o755))
-	for _, name := range []string{"bash", "cat", "date", "dirname", "git", "install", "mkdir", "rm", "rmdir", "sleep", "sort", "touch"} {
+	for _, name := range []string{"bash", "cat", "date", "dirname", "git", "install", "mkdir", "rm", "rmdir", "sed", "sleep", "sort", "touch", "tr"} {
 		program, err := exec.LookPath(name)
 		require.NoError(t, err)
 		require.NoError(t, os.Symlink(program, filepath.Join(s.programs, name)))
@@ -207,4 +207,21 @@ func TestEachTopicTakesOtherCommits(t *testing.T) {
 	require.NoError(t, err, out)
 	assert.Contains(t, out, "==> 1/2 test: controller/testdata")
 	assert.Contains(t, out, "==> 2/2 test: resource_customizations")
+}
+
+func TestEachTopicCanLeaveOutUnchangedTests(t *testing.T) {
+	s := newSandbox(t)
+	s.standIn("go", "")
+	out, err := s.run(`git init --quiet && mkdir a
+tests() {
+	printf 'func %s() {\n\t1\n\t2\n\t3\n\t4\n\t%s\n\t5\n\t6\n\t7\n\t8\n}\n\n' "$@" >a/a_test.go
+	git add . && git -c user.name=a -c user.email=a@example.invalid commit --quiet -m "$*"
+}
+tests TestKept old TestEdited old TestLast old
+tests TestKept old TestEdited new TestLast old
+tests TestKept old TestEdited new TestLast old Test_added new
+QUICK=1 "$HACK/each-topic.sh" test`)
+	require.NoError(t, err, out)
+	assert.Regexp(t, `^go test -vet=off -run=\^TestEdited\$\|\^TestLuaHealthScript\$ ./a\n.*TestEdited.*Test_added`, s.calls())
+	assert.NotContains(t, s.calls(), "TestKept")
 }
