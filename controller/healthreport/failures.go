@@ -7,7 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/utils/kube"
 	log "github.com/sirupsen/logrus"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/util/lua/healthcheck"
 )
 
 const (
@@ -15,7 +19,8 @@ const (
 	// maxErrorLength is in characters.
 	maxErrorLength = 400
 
-	failurePrefix = "failed to get resource health for "
+	// FailurePrefix starts every summary.
+	FailurePrefix = "failed to get resource health for "
 )
 
 // Failure is a resource whose health check gave no verdict.
@@ -27,9 +32,14 @@ type Failure struct {
 	Err error
 }
 
+// FailureOf describes a result that has an error.
+func FailureOf(obj *unstructured.Unstructured, result healthcheck.Result) Failure {
+	return Failure{Resource: Resource(kube.GetResourceKey(obj)), Check: result.Check.String(), Err: result.Err}
+}
+
 // Log writes the failure in full.
 func (f Failure) Log(logCtx *log.Entry) {
-	logCtx.WithFields(log.Fields{"group": f.Resource.Group, "check": f.Check}).Warnf("%s%s: %v", failurePrefix, f.subject(), f.Err)
+	logCtx.WithFields(log.Fields{"group": f.Resource.Group, "check": f.Check}).Warnf("%s%s: %v", FailurePrefix, f.subject(), f.Err)
 }
 
 func (f Failure) subject() string {
@@ -73,7 +83,7 @@ func Summarize(failures []Failure) error {
 	if len(failures) > 1 {
 		text = fmt.Sprintf("%d resources (see application-controller logs for each): %s", len(failures), text)
 	}
-	return &summary{text: failurePrefix + text, shown: shown}
+	return &summary{text: FailurePrefix + text, shown: shown}
 }
 
 // shorten makes text one line of bounded length.

@@ -1,5 +1,7 @@
-// Package healthreport words what went into an Application's health. The words are stored in the Application's status,
-// so they are bounded in size, and do not depend on the order in which resources were looked at.
+// Package healthreport tells people what the health checks did: it sums up failed checks for an Application's status,
+// and keeps the metrics and the log.
+//
+// What goes into the status is bounded in size, and does not depend on the order in which resources were judged.
 package healthreport
 
 import "cmp"

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/util/lua/healthcheck"
@@ -23,6 +22,10 @@ import (
 const (
 	notePrefix = "Sync blocked by "
 	maxNotes   = 10
+
+	// untilHealthy is the value of a note about a held resource that was Degraded.
+	untilHealthy    = "until it is Healthy"
+	notHealthySince = " has not been Healthy since its health check failed: "
 )
 
 const settingsNoteName = notePrefix + "unreadable settings"
@@ -44,16 +47,33 @@ func Blocked(state *appv1.OperationState) bool {
 	return state != nil && slices.ContainsFunc(state.Operation.Info, isNote)
 }
 
-// Unblocked reports whether something that blocked the operation has changed, given the current overrides. That a
-// check no longer fails is not enough: it may fail only for a new object, and the hooks would then run without end.
-func Unblocked(state *appv1.OperationState, overrides map[string]appv1.ResourceOverride) bool {
+// unblocked reports whether something that blocked the operation has changed. That a check no longer fails is not
+// enough: it may fail only for a new object, and the hooks would then run without end.
+func unblocked(state *appv1.OperationState, overrides map[string]appv1.ResourceOverride, resources []appv1.ResourceStatus) bool {
 	return slices.ContainsFunc(state.Operation.Info, func(note *appv1.Info) bool {
 		if isNote(note) && note.Name == settingsNoteName {
 			return true // The caller could read the overrides.
 		}
-		result := failedResult(state, note)
-		return result != nil && note.Value != digest(result.GroupVersionKind().GroupKind(), overrides)
+		return slices.ContainsFunc(results(state), func(result *appv1.ResourceResult) bool {
+			switch {
+			case !isAbout(note, result):
+				return false
+			case note.Value == untilHealthy:
+				return !isHeldIn(resources, resultKey(result))
+			default:
+				return note.Value != digest(result.GroupVersionKind().GroupKind(), overrides)
+			}
+		})
 	})
+}
+
+// explain adds the failure behind each note to the operation's message.
+func explain(state *appv1.OperationState) {
+	for _, note := range state.Operation.Info {
+		if result := failedResult(state, note); result != nil {
+			state.Message += "; " + result.Message
+		}
+	}
 }
 
 func isNote(info *appv1.Info) bool {
@@ -69,27 +89,29 @@ func addNote(state *appv1.OperationState, name, value string) {
 	}
 }
 
-func noteFailedCheck(state *appv1.OperationState, obj *unstructured.Unstructured, overrides map[string]appv1.ResourceOverride) {
-	gk := obj.GroupVersionKind().GroupKind()
-	addNote(state, failedCheckName(gk.Group, gk.Kind, obj.GetName()), digest(gk, overrides))
-}
-
 // failedCheckName leaves out the namespace, because the result of a cluster-scoped resource has one.
 func failedCheckName(group, kind, name string) string {
 	return notePrefix + "the health check of " + path.Join(group, kind, name)
 }
 
-// failedResult returns the result of the resource that note is about, or nil if it is not a note of a failed check.
+func isAbout(note *appv1.Info, result *appv1.ResourceResult) bool {
+	return isNote(note) && note.Name == failedCheckName(result.Group, result.Kind, result.Name)
+}
+
 func failedResult(state *appv1.OperationState, note *appv1.Info) *appv1.ResourceResult {
-	if !isNote(note) {
-		return nil
-	}
 	for _, result := range results(state) {
-		if result.HookPhase.Failed() && note.Name == failedCheckName(result.Group, result.Kind, result.Name) {
+		if result.HookPhase.Failed() && isAbout(note, result) {
 			return result
 		}
 	}
 	return nil
+}
+
+func results(state *appv1.OperationState) appv1.ResourceResults {
+	if state.SyncResult == nil {
+		return nil
+	}
+	return state.SyncResult.Resources
 }
 
 // digest goes by the kind alone, because a hook may be gone by the time that it is compared.

@@ -1,7 +1,9 @@
-// Package healthcheck judges the health of resources with the checks that healthmatch chooses.
+// Package healthcheck judges the health of a resource. It asks healthmatch which check to use, runs that script or Go
+// check, and returns one Result, which says what was decided and by which check.
 package healthcheck
 
 import (
+	"fmt"
 	"sync/atomic"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
@@ -15,8 +17,7 @@ import (
 
 var scripts = healthvm.New(lua.SafeOsLoader)
 
-// Checks gives the verdicts of lua.ResourceHealthOverrides, but remembers which check judges each kind, and names that
-// check in its errors. It is safe for concurrent use.
+// Checks are the health checks under one set of overrides. They are safe for concurrent use.
 type Checks struct {
 	overrides map[string]appv1.ResourceOverride
 	matcher   atomic.Pointer[healthmatch.Matcher]
@@ -29,36 +30,65 @@ func For(overrides map[string]appv1.ResourceOverride) *Checks {
 	return &Checks{overrides: overrides}
 }
 
+// Judge runs the script for obj, and then its Go check if there is no script or the script returns nil.
+func (c *Checks) Judge(obj *unstructured.Unstructured) Result {
+	result := c.runScript(obj)
+	if result.Status != nil || result.Err != nil || result.Check.Source == "" {
+		return result
+	}
+	goCheck := health.GetHealthCheckFunc(obj.GroupVersionKind())
+	if goCheck == nil {
+		return result
+	}
+	if result.Check.Source != healthmatch.SourceGo {
+		result.Declined = result.Check
+		result.Check = healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(obj.GroupVersionKind())}
+	}
+	return result.with(runGoCheck(goCheck, obj))
+}
+
+// GetResourceHealth is the first half of Judge, for health.GetResourceHealth, which goes on to the Go check itself.
+func (c *Checks) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
+	result := c.runScript(obj)
+	return result.Status, result.Err
+}
+
+func (c *Checks) runScript(obj *unstructured.Unstructured) Result {
+	result := Result{Check: c.CheckFor(obj)}
+	if result.Check.Script == "" {
+		return result
+	}
+	return result.with(scripts.Evaluate(obj.Object, result.Check.Script, result.Check.UseOpenLibs))
+}
+
+// runGoCheck survives a check that trusts the API server to have validated and defaulted the object.
+func runGoCheck(check func(*unstructured.Unstructured) (*health.HealthStatus, error), obj *unstructured.Unstructured) (_ *health.HealthStatus, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", ErrCrashed, cause)
+		}
+	}()
+	return check(obj)
+}
+
 // Matcher returns the matcher that chooses the checks. It is shared while the keys, scripts and flags stay equal.
 func (c *Checks) Matcher() *healthmatch.Matcher {
 	matcher := c.matcher.Load()
 	if matcher == nil {
-		matcher = sharedMatcher(c.overrides)
+		matcher = healthmatch.Shared(c.overrides, func(o appv1.ResourceOverride) healthmatch.Override {
+			return healthmatch.Override{Script: o.HealthLua, UseOpenLibs: o.UseOpenLibs}
+		})
 		c.matcher.Store(matcher)
 	}
 	return matcher
 }
 
-// GetResourceHealth runs the script that judges obj. It returns nil if there is none or the script returns nil, and
-// health.GetResourceHealth then goes on to the Go check.
-func (c *Checks) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
-	check := c.CheckFor(obj)
-	if check.Script == "" {
-		return nil, nil
-	}
-	status, err := scripts.Evaluate(obj.Object, check.Script, check.UseOpenLibs)
-	if err != nil {
-		return nil, &Error{Check: check, Err: err}
-	}
-	return status, nil
-}
-
-// Explain returns the check that judges obj, and why each other check that could have lost.
+// Explain returns the check that judges obj, and why each other check that matches it lost.
 func (c *Checks) Explain(obj *unstructured.Unstructured) healthmatch.Explanation {
 	return c.Matcher().ExplainObject(obj)
 }
 
-// CheckFor returns the check that judges obj, or the zero Check if there is none.
+// CheckFor returns the check that is tried first for obj, or the zero Check if there is none.
 func (c *Checks) CheckFor(obj *unstructured.Unstructured) healthmatch.Check {
 	// An optimisation for small Applications: finding the shared matcher reads every override, and an exact key wins
 	// whatever the others are.

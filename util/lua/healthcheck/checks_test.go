@@ -1,11 +1,8 @@
 package healthcheck
 
 import (
-	"io/fs"
 	"maps"
-	"path"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 
@@ -18,8 +15,6 @@ import (
 
 	"argocd-health/util/lua/healthmatch"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
-	"github.com/argoproj/argo-cd/v3/resource_customizations"
-	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
 // The latest matcher is shared across the process, so these tests do not run in parallel.
@@ -77,22 +72,6 @@ func TestGetResourceHealthJudgesComposites(t *testing.T) {
 func TestWarmLookupDoesNotAllocate(t *testing.T) {
 	checks, obj := For(overrides{"*.io/*": saying(`""`)}), object("rbac.example.com", "Role")
 	assert.Zero(t, testing.AllocsPerRun(100, func() { _, _ = checks.GetResourceHealth(obj) }))
-}
-
-func TestBuiltinScriptsAreThoseOfGetHealthScript(t *testing.T) {
-	scripts, err := fs.Glob(resource_customizations.Embedded, "*/*/health.lua")
-	require.NoError(t, err)
-	require.NotEmpty(t, scripts)
-	for _, file := range scripts {
-		group, kind, _ := strings.Cut(strings.ReplaceAll(path.Dir(file), "_", "x.y"), "/")
-		for _, obj := range []*unstructured.Unstructured{object(group, kind), object(group, "Other"), object("x"+group, kind), object("", kind)} {
-			script, useOpenLibs, err := lua.VM{}.GetHealthScript(obj)
-			require.NoError(t, err)
-			check := For(nil).Matcher().Match(obj.GroupVersionKind().GroupKind())
-			assert.Equal(t, script, check.Script, obj.GroupVersionKind())
-			assert.Equal(t, useOpenLibs, check.UseOpenLibs, obj.GroupVersionKind())
-		}
-	}
 }
 
 func TestMatcherIsSharedWhileHealthSettingsAreEqual(t *testing.T) {

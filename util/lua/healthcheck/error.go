@@ -2,14 +2,19 @@ package healthcheck
 
 import (
 	"errors"
+	"fmt"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/util/lua/healthmatch"
 	"argocd-health/util/lua/healthvm"
-	"github.com/argoproj/argo-cd/v3/util/lua"
 )
+
+// maxMessageLength is in characters. The message is stored for every resource that a check fails for, and an
+// Application whose status is too large can no longer be updated.
+const maxMessageLength = 500
+
+// ErrCrashed is the cause of an Error when a Go check panics.
+var ErrCrashed = errors.New("the check crashed")
 
 // Error is the failure of a check to give a verdict.
 type Error struct {
@@ -31,11 +36,19 @@ func (e *Error) Unwrap() error {
 	return e.Err
 }
 
-// Attribute finds the check behind an error that health.GetResourceHealth returned for obj, given Checks as the
-// override. What did not come from a script came from the Go check.
-func Attribute(obj *unstructured.Unstructured, err error) *Error {
-	if scriptErr, ok := errors.AsType[*Error](err); ok {
-		return scriptErr
+// shortError is fit to be the health message of a resource. The error that it wraps is whole.
+type shortError struct {
+	whole error
+}
+
+func (e shortError) Error() string {
+	text := e.whole.Error()
+	if short := fmt.Sprintf("%.*s", maxMessageLength, text); short != text {
+		return short + "..."
 	}
-	return &Error{Check: healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(obj.GroupVersionKind())}, Err: err}
+	return text
+}
+
+func (e shortError) Unwrap() error {
+	return e.whole
 }

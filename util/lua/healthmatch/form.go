@@ -50,7 +50,7 @@ func (p pattern) expand(prefix pattern, yield func(pattern) bool) bool {
 
 // split yields the forms of a pattern that has no braces.
 func (p pattern) split(yield func(form) bool) bool {
-	if slash := slices.IndexFunc(p, func(t term) bool { return t.typ == literal && t.char == '/' }); slash >= 0 {
+	if slash := slices.IndexFunc(p, func(t Term) bool { return t.typ == literal && t.char == '/' }); slash >= 0 {
 		return yield(form{group: p[:slash], kind: p[slash+1:]})
 	}
 	for i, t := range p {

@@ -10,11 +10,14 @@ import (
 )
 
 const (
-	// maxForms is how many forms of a key are read. A key with more still matches, and ranks last.
-	maxForms = 1024
+	// MaxForms is how many forms of a key are read. A key with more still matches, and ranks last.
+	MaxForms = 1024
 	// maxBacktrackingSteps keeps one call of glob's matcher within a few milliseconds.
 	maxBacktrackingSteps = 100_000
 )
+
+// ErrTooManyForms is the problem of a key with more than MaxForms.
+var ErrTooManyForms = fmt.Errorf("it stands for more than %d patterns, so it ranks below every other key that matches", MaxForms)
 
 // key is a parsed resource override key.
 type key struct {
@@ -23,7 +26,7 @@ type key struct {
 	glob      *glob.Pattern
 	pattern   pattern
 	hasBraces bool
-	// formCount stops at maxForms+1.
+	// formCount stops at MaxForms+1.
 	formCount int
 	// problem says why the key will not work as its author expects.
 	problem error
@@ -35,15 +38,28 @@ func parseKey(text string) *key {
 		return &key{text: text, problem: fmt.Errorf("it is not a valid pattern, so it never matches: %w", err)}
 	}
 	k := &key{text: text, glob: compiled, pattern: parsePattern(text)}
-	k.hasBraces = slices.ContainsFunc(k.pattern, func(t term) bool { return t.typ == braces })
+	k.hasBraces = slices.ContainsFunc(k.pattern, func(t Term) bool { return t.typ == braces })
 	for range k.pattern.forms() {
 		k.formCount++
-		if k.formCount > maxForms {
-			k.problem = fmt.Errorf("it stands for more than %d patterns, so it ranks below every other key that matches", maxForms)
+		if k.formCount > MaxForms {
+			k.problem = ErrTooManyForms
 			break
 		}
 	}
 	return k
+}
+
+// Expand returns a key once for each choice among its braces, with adjacent stars merged. It fails if the key does not
+// compile, or with ErrTooManyForms.
+func Expand(text string) (expansions [][]Term, err error) {
+	k := parseKey(text)
+	if k.problem == nil {
+		k.pattern.expand(nil, func(p pattern) bool {
+			expansions = append(expansions, slices.Clone(p))
+			return true
+		})
+	}
+	return expansions, k.problem
 }
 
 func (k *key) logProblem() {

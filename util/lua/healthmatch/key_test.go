@@ -36,12 +36,12 @@ func TestFormCount(t *testing.T) {
 		"{a,b}/{c,d,{e,f}}":         8,
 		`\{a,b}/[{,}]`:              1,
 		"{a/*,b*}":                  3,
-		strings.Repeat("{a,b}", 10): maxForms,
-		strings.Repeat("{a,b}", 99): maxForms + 1,
+		strings.Repeat("{a,b}", 10): MaxForms,
+		strings.Repeat("{a,b}", 99): MaxForms + 1,
 	} {
 		k := parseKey(text)
 		assert.Equal(t, want, k.formCount, text)
-		assert.Equal(t, want > maxForms, k.problem != nil, text)
+		assert.Equal(t, want > MaxForms, k.problem != nil, text)
 	}
 }
 

@@ -106,27 +106,18 @@ func TestExplain(t *testing.T) {
 func TestMatchEqualsBruteForce(t *testing.T) {
 	t.Parallel()
 	g := newGenerator(6)
-	for range 100 {
+	for range 3000 {
+		keys, gk := simpleCase(g.Rand)
 		overrides := map[string]Override{}
-		var withScript []string
-		for _, key := range g.keys(40) {
+		for _, key := range keys {
 			overrides[key] = Override{Script: g.join(1, "", key, key), UseOpenLibs: g.IntN(2) == 0}
-			if overrides[key].Script != "" {
-				withScript = append(withScript, key)
-			}
 		}
-		m := newMatcher(t, overrides)
-		for range 100 {
-			gk := g.groupKind()
-			want, _ := MostSpecific(withScript, gk)
-			if slices.Contains(withScript, nameOf(gk)) {
-				want = nameOf(gk)
-			}
-			got := m.Match(gk)
-			require.Equal(t, want, got.Key, gk)
-			require.Equal(t, overrides[want].Script, got.Script)
-			require.Equal(t, overrides[want].UseOpenLibs, got.UseOpenLibs)
-		}
+		want := modelWinner(slices.DeleteFunc(keys, func(key string) bool { return overrides[key].Script == "" }), gk)
+
+		got := newMatcher(t, overrides).Match(gk)
+
+		require.Equal(t, want, got.Key, "%s among %v", gk, overrides)
+		require.Equal(t, overrides[want], Override{Script: got.Script, UseOpenLibs: got.UseOpenLibs})
 	}
 }
 

@@ -64,7 +64,7 @@ func rank(keys []*key, gk schema.GroupKind) []candidate {
 
 func newCandidate(k *key, gk schema.GroupKind) candidate {
 	best := candidate{key: k}
-	if k.formCount > maxForms {
+	if k.formCount > MaxForms {
 		return best
 	}
 	for f := range k.pattern.forms() {

@@ -57,10 +57,10 @@ func (w *walk) followEach(alternatives []pattern, paths []float64) {
 	}
 }
 
-func (w *walk) followChar(t term, paths []float64) {
+func (w *walk) followChar(t Term, paths []float64) {
 	for i, char := range slices.Backward(w.text) {
 		paths[i+1] = 0
-		if paths[i] > 0 && t.accepts(char) {
+		if paths[i] > 0 && t.Accepts(char) {
 			paths[i+1] = paths[i]
 		}
 	}
@@ -77,7 +77,8 @@ func (w *walk) step(paths []float64) bool {
 	return total > 0
 }
 
-func (t term) accepts(char rune) bool {
+// Accepts reports whether a term other than braces can stand for char.
+func (t Term) Accepts(char rune) bool {
 	switch t.typ {
 	case literal:
 		return char == t.char

@@ -35,9 +35,9 @@ func footprintOf(proto *lua.FunctionProto) footprint {
 
 func (f *footprint) scan(proto *lua.FunctionProto) {
 	for pc, word := range proto.Code {
-		switch inst := instruction(word); inst.op() {
+		switch inst := Instruction(word); inst.Op() {
 		case lua.OP_SETGLOBAL:
-			f.globals = append(f.globals, proto.Constants[inst.bx()].String())
+			f.globals = append(f.globals, proto.Constants[inst.Bx()].String())
 		case lua.OP_GETGLOBAL:
 			f.needsOwnState = f.needsOwnState || !isHarmlessRead(proto, pc)
 		}
@@ -49,18 +49,18 @@ func (f *footprint) scan(proto *lua.FunctionProto) {
 
 // isHarmlessRead judges the read of a global at pc. Every function ends in a return, so there is a next instruction.
 func isHarmlessRead(proto *lua.FunctionProto, pc int) bool {
-	read, next := instruction(proto.Code[pc]), instruction(proto.Code[pc+1])
-	switch name := proto.Constants[read.bx()].String(); {
+	read, next := Instruction(proto.Code[pc]), Instruction(proto.Code[pc+1])
+	switch name := proto.Constants[read.Bx()].String(); {
 	case slices.Contains(sharedLibraries, name):
 		// library.member, where the member takes the library's register, and is not string.__index, the library itself.
-		return next.op() == lua.OP_GETTABLEKS && next.a() == read.a() && next.b() == read.a() &&
-			next.c()&constantFlag != 0 && proto.Constants[next.c()&^constantFlag] != lua.LString("__index")
+		return next.Op() == lua.OP_GETTABLEKS && next.A() == read.A() && next.B() == read.A() &&
+			next.C()&ConstantFlag != 0 && proto.Constants[next.C()&^ConstantFlag] != lua.LString("__index")
 	case name == "require":
-		if next.op() != lua.OP_LOADK || proto.Constants[next.bx()] != lua.LString(lua.OsLibName) {
+		if next.Op() != lua.OP_LOADK || proto.Constants[next.Bx()] != lua.LString(lua.OsLibName) {
 			return false
 		}
-		call := instruction(proto.Code[pc+2])
-		return call.op() == lua.OP_CALL && call.a() == read.a()
+		call := Instruction(proto.Code[pc+2])
+		return call.Op() == lua.OP_CALL && call.A() == read.A()
 	default:
 		return !slices.Contains(reflective, name)
 	}

@@ -1,17 +1,17 @@
 package healthvm
 
-// instruction has the layout that gopher-lua's opcode.go describes.
-type instruction uint32
+// Instruction is one word of bytecode. gopher-lua describes its layout in opcode.go, and exports no way to read it.
+type Instruction uint32
 
-// constantFlag marks an operand as the index of a constant, not of a register.
-const constantFlag = 1 << 8
+// ConstantFlag marks an operand as the index of a constant, not of a register.
+const ConstantFlag = 1 << 8
 
-func (i instruction) op() int { return int(i >> 26) }
-func (i instruction) a() int  { return int(i>>18) & 0xff }
-func (i instruction) b() int  { return int(i) & 0x1ff }
-func (i instruction) c() int  { return int(i>>9) & 0x1ff }
-func (i instruction) bx() int { return int(i) & 0x3ffff }
+func (i Instruction) Op() int { return int(i >> 26) }
+func (i Instruction) A() int  { return int(i>>18) & 0xff }
+func (i Instruction) B() int  { return int(i) & 0x1ff }
+func (i Instruction) C() int  { return int(i>>9) & 0x1ff }
+func (i Instruction) Bx() int { return int(i) & 0x3ffff }
 
-func (i instruction) withOp(op int) instruction {
-	return i&(1<<26-1) | instruction(op)<<26
+func (i Instruction) withOp(op int) Instruction {
+	return i&(1<<26-1) | Instruction(op)<<26
 }

@@ -131,7 +131,7 @@ func (z *lazyMaps) fill(value lua.LValue) {
 // the name for each call of __index.
 func keepKeysBoxed(proto *lua.FunctionProto) {
 	for pc, word := range proto.Code {
-		if inst := instruction(word); inst.op() == lua.OP_GETTABLEKS {
+		if inst := Instruction(word); inst.Op() == lua.OP_GETTABLEKS {
 			proto.Code[pc] = uint32(inst.withOp(lua.OP_GETTABLE))
 		}
 	}

@@ -1,0 +1,135 @@
+package syncgate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/diff"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/utils/kube"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/util/lua/healthcheck"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
+)
+
+// IsHeld reports whether the check of a resource fails, or failed and the resource has not been Healthy since.
+//
+// Each new operation erases the last one's state, so this is kept in status.resources: a held resource's health has a
+// lastTransitionTime, which says when its check first failed. Nothing else sets that field.
+func IsHeld(resource appv1.ResourceStatus) bool {
+	return heldSince(resource) != nil
+}
+
+func heldSince(resource appv1.ResourceStatus) *metav1.Time {
+	if resource.Health == nil {
+		return nil
+	}
+	return resource.Health.LastTransitionTime //nolint:staticcheck // A new field would need a new CRD.
+}
+
+func isHeldIn(resources []appv1.ResourceStatus, key kube.ResourceKey) bool {
+	return slices.ContainsFunc(resources, func(r appv1.ResourceStatus) bool { return IsHeld(r) && isResultOf(keyOf(r), key) })
+}
+
+// Holds carries the held resources of an Application from one comparison to the next.
+type Holds struct {
+	state  *appv1.OperationState
+	before map[kube.ResourceKey]*metav1.Time
+	after  map[int]appv1.HealthStatus
+}
+
+// NewHolds starts from the last comparison of app.
+func NewHolds(app *appv1.Application) *Holds {
+	h := &Holds{state: app.Status.OperationState, before: map[kube.ResourceKey]*metav1.Time{}, after: map[int]appv1.HealthStatus{}}
+	for _, resource := range app.Status.Resources {
+		if IsHeld(resource) {
+			h.before[keyOf(resource)] = heldSince(resource)
+		}
+	}
+	return h
+}
+
+// Update takes the result for the resource at an index of the new comparison.
+func (h *Holds) Update(index int, obj *unstructured.Unstructured, result healthcheck.Result) {
+	status := health.HealthStatusUnknown
+	if result.Err == nil {
+		if result.Status == nil || result.Status.Status == health.HealthStatusHealthy {
+			return
+		}
+		status = result.Status.Status
+	}
+	key := kube.GetResourceKey(obj)
+	if result.Err != nil || h.before[key] != nil || h.stoppedByKindOf(key) {
+		since := cmp.Or(h.before[key], new(metav1.Now()))
+		h.after[index] = appv1.HealthStatus{Status: status, LastTransitionTime: since} //nolint:staticcheck // See IsHeld.
+	}
+}
+
+// stoppedByKindOf covers a failure that a sync met, and no refresh did. A note stands for all resources of its kind.
+func (h *Holds) stoppedByKindOf(key kube.ResourceKey) bool {
+	return Blocked(h.state) && slices.ContainsFunc(h.state.Operation.Info, func(note *appv1.Info) bool {
+		return isNote(note) && strings.HasPrefix(note.Name, failedCheckName(key.Group, key.Kind, "")+"/")
+	})
+}
+
+// Mark records the holds in the new comparison, and keeps any health that is already there.
+func (h *Holds) Mark(resources []appv1.ResourceStatus) {
+	for i, held := range h.after {
+		if shown := resources[i].Health; shown != nil {
+			held.Status, held.Message = shown.Status, shown.Message
+		}
+		resources[i].Health = &held
+	}
+}
+
+// HeldAhead returns the held resources that a self-heal must add to those that are out of sync, so as to wait for them.
+func HeldAhead(resources []appv1.ResourceStatus, prune bool) []appv1.SyncOperationResource {
+	var ahead []appv1.SyncOperationResource
+	for _, held := range resources {
+		follows := func(r appv1.ResourceStatus) bool {
+			if r.Hook || r.Status == appv1.SyncStatusCodeSynced {
+				return false
+			}
+			// A prune does not go by its own wave: prunes are run in reverse, or last of all.
+			return r.RequiresPruning && prune || !r.RequiresPruning && r.SyncWave > held.SyncWave
+		}
+		if IsHeld(held) && held.Status == appv1.SyncStatusCodeSynced && slices.ContainsFunc(resources, follows) {
+			ahead = append(ahead, appv1.SyncOperationResource{Group: held.Group, Kind: held.Kind, Namespace: held.Namespace, Name: held.Name})
+		}
+	}
+	return ahead
+}
+
+// AwaitHeld keeps gitops-engine from passing a held resource: because it is in sync and ApplyOutOfSyncOnly is set, or
+// because it was Healthy earlier in this sync. diffs go with the resources, and results are those of earlier steps.
+func AwaitHeld(resources []appv1.ResourceStatus, diffs *diff.DiffResultList, results []synccommon.ResourceSyncResult) {
+	for i, resource := range resources {
+		if !IsHeld(resource) {
+			continue
+		}
+		if diffs != nil && i < len(diffs.Diffs) {
+			diffs.Diffs[i].Modified = true
+		}
+		for j, result := range results {
+			if result.Status == synccommon.ResultCodeSynced && result.HookPhase.Successful() && isResultOf(keyOf(resource), result.ResourceKey) {
+				results[j].HookPhase = synccommon.OperationRunning
+			}
+		}
+	}
+}
+
+func keyOf(resource appv1.ResourceStatus) kube.ResourceKey {
+	return kube.NewResourceKey(resource.Group, resource.Kind, resource.Namespace, resource.Name)
+}
+
+// isResultOf allows for the namespace that gitops-engine gives the result of a cluster-scoped resource.
+func isResultOf(resource, result kube.ResourceKey) bool {
+	if resource.Namespace == "" {
+		result.Namespace = ""
+	}
+	return resource == result
+}

@@ -1,0 +1,38 @@
+package healthcheck
+
+import (
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/util/lua/healthmatch"
+)
+
+// Result is what became of judging one resource.
+type Result struct {
+	// Status is the check's own answer. It is nil if the resource has no health, or the check failed.
+	Status *health.HealthStatus
+	// Check is the one that answered, or failed. It is the zero Check if the resource has none.
+	Check healthmatch.Check
+	// Declined is the script that returned nil, and so handed over to the Go check.
+	Declined healthmatch.Check
+	// Err is an *Error if the check failed.
+	Err error
+}
+
+// GetResourceHealth makes a Result a health.HealthOverride that runs nothing. health.GetResourceHealth(obj, result)
+// then gives the health to show: Unknown for a failed check, and "Pending deletion" for an object that is going.
+func (r Result) GetResourceHealth(*unstructured.Unstructured) (*health.HealthStatus, error) {
+	if r.Err != nil {
+		return nil, shortError{r.Err}
+	}
+	return r.Status, nil
+}
+
+func (r Result) with(status *health.HealthStatus, err error) Result {
+	if err != nil {
+		r.Err = &Error{Check: r.Check, Err: err}
+	} else {
+		r.Status = status
+	}
+	return r
+}
