@@ -57,7 +57,7 @@ ignores, are shown but not counted.`,
 		checks := healthcheck.For(settings.Overrides)
 		report := checkReport{Resources: []verdict.Verdict{}}
 		err = s.resources().Each(paths, func(obj *unstructured.Unstructured) {
-			report.Resources = append(report.Resources, verdict.Judge(checks, obj))
+			report.Resources = append(report.Resources, verdict.New(obj, checks.Judge(obj)))
 		})
 		if err != nil {
 			return err

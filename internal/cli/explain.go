@@ -59,7 +59,7 @@ A kind in the core group is written alone. Given resources, it also runs the win
 				continue
 			}
 			err := s.resources().Each([]string{arg}, func(obj *unstructured.Unstructured) {
-				all = append(all, explained{Report: explainer.For(obj), Verdict: new(verdict.Judge(checks, obj))})
+				all = append(all, explained{Report: explainer.For(obj), Verdict: new(verdict.New(obj, checks.Judge(obj)))})
 			})
 			if err != nil {
 				return err

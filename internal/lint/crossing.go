@@ -30,7 +30,7 @@ func (l *linter) checkCrossings() {
 func (l *linter) checkOverlap(a, b rule, both *keyspace.Key) {
 	for _, gk := range both.Examples {
 		winner, loser := a, b
-		won := l.matcher.Match(gk).Key
+		won := l.checks.Matcher().Match(gk).Key
 		if won == b.text {
 			winner, loser = b, a
 		}
@@ -45,7 +45,7 @@ func (l *linter) checkOverlap(a, b rule, both *keyspace.Key) {
 }
 
 func (l *linter) whyLost(r rule, gk schema.GroupKind) healthmatch.Reason {
-	for _, loser := range l.matcher.Explain(gk).Losers {
+	for _, loser := range l.checks.Matcher().Explain(gk).Losers {
 		if loser.Check.Key == r.text {
 			return loser.Reason
 		}

@@ -12,7 +12,6 @@ import (
 	"argocd-health/internal/keyspace"
 	"argocd-health/internal/kinds"
 	"argocd-health/util/lua/healthmatch"
-	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
 // checkHiding finds wildcards that take kinds away from a built-in check that is more specific than they are. A key
@@ -20,14 +19,14 @@ import (
 func (l *linter) checkHiding() {
 	hidden := map[string][]string{}
 	for _, gk := range l.kindsWithBuiltins() {
-		explanation := l.matcher.Explain(gk)
+		explanation := l.checks.Matcher().Explain(gk)
 		winner := explanation.Winner
 		builtin, ok := explain.Hidden(explanation)
 		if !ok || winner.Source != healthmatch.SourceWildcardOverride || winner.Script == builtin.Script {
 			continue
 		}
 		name := kinds.BuiltinKey(builtin.Key)
-		if !slices.Contains(hidden[winner.Key], name) && isLessSpecific(winner.Key, name, gk) && !handsOver(winner, builtin, gk) {
+		if !slices.Contains(hidden[winner.Key], name) && isLessSpecific(winner.Key, name, gk) && !l.handsOver(builtin, gk) {
 			hidden[winner.Key] = append(hidden[winner.Key], name)
 		}
 	}
@@ -63,10 +62,6 @@ func isLessSpecific(key, builtinKey string, gk schema.GroupKind) bool {
 }
 
 // handsOver reports whether a script leaves a kind to its Go check. There is no handing over to a built-in script.
-func handsOver(winner, builtin healthmatch.Check, gk schema.GroupKind) bool {
-	if builtin.Source != healthmatch.SourceGo {
-		return false
-	}
-	status, err := lua.VM{UseOpenLibs: winner.UseOpenLibs}.ExecuteHealthLua(kinds.New(gk), winner.Script)
-	return status == nil && err == nil
+func (l *linter) handsOver(builtin healthmatch.Check, gk schema.GroupKind) bool {
+	return builtin.Source == healthmatch.SourceGo && l.checks.Judge(kinds.New(gk)).Declined.Source != ""
 }

@@ -23,7 +23,7 @@ type rule struct {
 
 type linter struct {
 	settings *argocdcm.Settings
-	matcher  *healthmatch.Matcher
+	checks   *healthcheck.Checks
 	rules    []rule
 	// wildcards are the rules whose keys compile and are not exact.
 	wildcards []rule
@@ -32,7 +32,7 @@ type linter struct {
 
 // Run returns every finding, in the order of the file.
 func Run(settings *argocdcm.Settings) []finding.Finding {
-	l := &linter{settings: settings, matcher: healthcheck.For(settings.Overrides).Matcher(), findings: slices.Clone(settings.Findings)}
+	l := &linter{settings: settings, checks: healthcheck.For(settings.Overrides), findings: slices.Clone(settings.Findings)}
 	for _, text := range slices.Sorted(maps.Keys(settings.Keys)) {
 		override, written := settings.Overrides[text], settings.Keys[text]
 		if override.HealthLua == "" {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	_ "embed"
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,9 +12,10 @@ import (
 	glua "github.com/yuin/gopher-lua"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/argocdcm"
 	"argocd-health/internal/keyspace"
 	"argocd-health/internal/kinds"
-	"github.com/argoproj/argo-cd/v3/util/lua"
+	"argocd-health/util/lua/healthcheck"
 )
 
 // maxSamples bounds the kinds that one script is tried on.
@@ -64,12 +66,12 @@ func stringsOf(proto *glua.FunctionProto) []string {
 func failureWithoutStatus(r rule, gk schema.GroupKind) (line int, failure string) {
 	// The script keeps its line numbers. It compiled alone, so it cannot reach out of the function.
 	wrapped := "local function script(...) " + r.Script + "\nend\n" + probe
-	status, err := lua.VM{UseOpenLibs: r.UseOpenLibs}.ExecuteHealthLua(kinds.New(gk), wrapped)
-	switch {
-	case err != nil:
-		failure = err.Error()
-	case status != nil && status.Status == health.HealthStatusDegraded:
-		failure = status.Message
+	checks := healthcheck.For(argocdcm.Overrides{kinds.Name(gk): {HealthLua: wrapped, UseOpenLibs: r.UseOpenLibs}})
+	switch result := checks.Judge(kinds.New(gk)); {
+	case result.Err != nil:
+		failure = errors.Unwrap(result.Err).Error()
+	case result.Status != nil && result.Status.Status == health.HealthStatusDegraded:
+		failure = result.Status.Message
 	}
 	failure, _, _ = strings.Cut(luaAddress.ReplaceAllString(failure, ""), "\n")
 	if position := luaPosition.FindStringSubmatch(failure); position != nil {

@@ -71,7 +71,7 @@ func whyUnmatched(r rule) (why, remedy string) {
 func (l *linter) checkWins(r rule) {
 	var winners []string
 	for _, gk := range r.key.Examples {
-		winner := l.matcher.Match(gk).Key
+		winner := l.checks.Matcher().Match(gk).Key
 		if winner == r.text {
 			return
 		}

@@ -1,18 +1,21 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"argocd-health/internal/argocdcm"
 	"argocd-health/internal/kinds"
 	"argocd-health/internal/manifest"
 	"argocd-health/internal/verdict"
 	"argocd-health/util/lua/healthcheck"
-	"github.com/argoproj/argo-cd/v3/util/lua"
+	"argocd-health/util/lua/healthvm"
 )
 
 // Subject is what a suite tests. Like Argo CD's own suites, it gives a script's answer as it is: with its
@@ -57,8 +60,27 @@ func (s *Suite) Script(useOpenLibs bool) (Subject, error) {
 	}
 	return func(obj *unstructured.Unstructured) (*health.HealthStatus, string) {
 		script := s.exactScript(obj, script)
-		return orUnknown(lua.VM{UseOpenLibs: useOpenLibs}.ExecuteHealthLua(obj, script.Text)), script.Name
+		return runScript(obj, script.Text, useOpenLibs), script.Name
 	}, err
+}
+
+// runScript returns the answer of script alone: nil stays nil, also for a kind that has a Go check.
+func runScript(obj *unstructured.Unstructured, script string, useOpenLibs bool) *health.HealthStatus {
+	// An exact key beats every other check, unless its script is empty.
+	key := kinds.Name(obj.GroupVersionKind().GroupKind())
+	result := healthcheck.For(argocdcm.Overrides{key: {HealthLua: cmp.Or(script, "return"), UseOpenLibs: useOpenLibs}}).Judge(obj)
+	switch {
+	case result.Declined.Source != "":
+		return nil
+	case result.Err == nil:
+		return result.Status
+	}
+	// A suite may expect Lua's own words, so only the hint about useOpenLibs is added to them.
+	message := errors.Unwrap(result.Err).Error()
+	if scriptErr, ok := errors.AsType[*healthvm.Error](result.Err); ok && strings.Contains(scriptErr.Hint, "useOpenLibs") {
+		message += " (" + scriptErr.Hint + ")"
+	}
+	return &health.HealthStatus{Status: health.HealthStatusUnknown, Message: message}
 }
 
 // exactScript follows Argo CD's tree of scripts, where one in GROUP/KIND beats one in a wildcard directory, even for
@@ -76,20 +98,17 @@ func (s *Suite) exactScript(obj *unstructured.Unstructured, own manifest.File) m
 // Ranked returns the check that the controller would choose for each resource.
 func Ranked(checks *healthcheck.Checks) Subject {
 	return func(obj *unstructured.Unstructured) (*health.HealthStatus, string) {
-		if got := orUnknown(checks.GetResourceHealth(obj)); got != nil {
-			return got, checks.CheckFor(obj).String()
+		result := checks.Judge(obj)
+		switch byScript := result.Check.Script != ""; {
+		case byScript && result.Err != nil:
+			return &health.HealthStatus{Status: health.HealthStatusUnknown, Message: result.Err.Error()}, result.Check.String()
+		case byScript && result.Status != nil:
+			return result.Status, result.Check.String()
 		}
-		v := verdict.Judge(checks, obj)
+		v := verdict.New(obj, result)
 		if v.Status == "" {
-			return nil, checks.CheckFor(obj).String()
+			return nil, cmp.Or(result.Declined, result.Check).String()
 		}
 		return &health.HealthStatus{Status: v.Status, Message: v.Message}, v.Check
 	}
-}
-
-func orUnknown(status *health.HealthStatus, err error) *health.HealthStatus {
-	if err != nil {
-		return &health.HealthStatus{Status: health.HealthStatusUnknown, Message: err.Error()}
-	}
-	return status
 }

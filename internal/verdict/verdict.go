@@ -2,16 +2,13 @@
 package verdict
 
 import (
-	"fmt"
-	"reflect"
+	"errors"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"argocd-health/controller/healthjudge"
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
-	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
 // Verdict is the health of one resource.
@@ -33,47 +30,28 @@ type Verdict struct {
 	NotCounted string `json:"notCounted,omitempty"`
 }
 
-// Judge runs the check for obj.
-func Judge(checks *healthcheck.Checks, obj *unstructured.Unstructured) Verdict {
+// New describes the result of judging obj.
+func New(obj *unstructured.Unstructured, result healthcheck.Result) Verdict {
 	gvk := obj.GroupVersionKind()
-	v := Verdict{Group: gvk.Group, Kind: gvk.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName()}
-	status, err := evaluate(obj, healthjudge.Judge{Checks: checks})
-	if v.Failed = err != nil; status != nil {
+	v := Verdict{
+		Group: gvk.Group, Kind: gvk.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName(),
+		Check: checkName(result.Check), Declined: checkName(result.Declined), Failed: result.Err != nil,
+	}
+	// This gives Unknown for an error, and "Pending deletion" for a resource that is being deleted.
+	if status, _ := health.GetResourceHealth(obj, result); status != nil {
 		v.Status, v.Message = status.Status, status.Message
 	}
-
-	check := checks.CheckFor(obj)
-	if check.Script != "" && handedOver(checks, obj, status, v.Failed) {
-		v.Declined = check.String()
-		check = healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(gvk)}
-	}
-	if check.Source != "" {
-		v.Check = check.String()
+	if errors.Is(result.Err, healthcheck.ErrCrashed) {
+		v.Message = errors.Unwrap(result.Err).Error() // Without the check's name.
 	}
 	v.NotCounted = whyNotCounted(obj, v.Status)
 	return v
 }
 
-// evaluate survives the Go checks, which trust the API server to have validated and defaulted the object.
-func evaluate(obj *unstructured.Unstructured, judge health.HealthOverride) (status *health.HealthStatus, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the check crashed: %v", cause)
-			status = &health.HealthStatus{Status: health.HealthStatusUnknown, Message: err.Error()}
-		}
-	}()
-	return health.GetResourceHealth(obj, judge)
-}
-
-// handedOver reports whether a script left obj to its Go check, which the controller's judge does not say. A script may
-// print, so it is run again only if the outcome could be the Go check's.
-func handedOver(checks *healthcheck.Checks, obj *unstructured.Unstructured, got *health.HealthStatus, failed bool) bool {
-	if health.GetHealthCheckFunc(obj.GroupVersionKind()) == nil {
-		return false
+// checkName is empty if there is no check.
+func checkName(check healthmatch.Check) string {
+	if check.Source == "" {
+		return ""
 	}
-	if byGo, err := evaluate(obj, nil); failed != (err != nil) || !failed && !reflect.DeepEqual(got, byGo) {
-		return false
-	}
-	status, err := checks.GetResourceHealth(obj)
-	return status == nil && err == nil
+	return check.String()
 }

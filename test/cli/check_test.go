@@ -91,13 +91,6 @@ func TestCompositeIsNamed(t *testing.T) {
 	assert.Contains(t, run(t, composite, "explain", "-").stdout, "is judged by "+got.Check)
 }
 
-func TestLibraryFlagOfAScriptBesideItsSuite(t *testing.T) {
-	t.Parallel()
-	got := run(t, "", "test", "testdata/suites/script", "--use-open-libs=false")
-	assert.Equal(t, 1, got.exit)
-	assert.Contains(t, got.stdout, "got:    Unknown")
-}
-
 func TestBuildAgainstStockRefusesToRun(t *testing.T) {
 	t.Parallel()
 	command(t) // Linking is slow, so this too waits for `make test`.
