@@ -4,6 +4,7 @@
 package keyspace
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/gobwas/glob"
@@ -13,9 +14,6 @@ import (
 	"argocd-health/util/lua/healthmatch"
 )
 
-// MaxForms is the number of forms past which the matcher ranks a key last.
-const MaxForms = 1024
-
 // Key is an override key that compiles.
 type Key struct {
 	Text string
@@ -24,7 +22,7 @@ type Key struct {
 	// Exhaustive says that the examples stand for all that it matches: another key that matches each of them matches
 	// whatever this one does.
 	Exhaustive bool
-	// TooManyForms says that it has more than MaxForms, and was not looked into.
+	// TooManyForms says that it has more than healthmatch.MaxForms, and was not looked into.
 	TooManyForms bool
 	forms        []form
 }
@@ -34,25 +32,22 @@ type form struct{ group, kind pattern }
 
 // Parse returns nil if text does not compile.
 func Parse(text string) *Key {
-	if _, err := glob.Compile(text); err != nil {
+	expansions, err := healthmatch.Expand(text)
+	if errors.Is(err, healthmatch.ErrTooManyForms) {
+		return &Key{Text: text, TooManyForms: true}
+	}
+	if err != nil {
 		return nil
 	}
 	key := &Key{Text: text}
-	alternatives, ok := expand(text)
-	counted := 0
-	for _, p := range alternatives {
-		forms, ranked := p.split()
-		key.forms, counted = append(key.forms, forms...), counted+ranked
-		if ok = counted <= MaxForms; !ok {
-			break
-		}
+	for _, terms := range expansions {
+		key.forms = append(key.forms, newPattern(terms).split()...)
 	}
-	if !ok {
-		return &Key{Text: text, TooManyForms: true}
-	}
+	// No CRD can add a kind to the core group, so only its real kinds count.
 	for _, gk := range kinds.Known() {
 		if gk.Group == "" && Matches(text, gk) {
-			key.forms = append(key.forms, form{kind: literals(gk.Kind)})
+			name, _ := healthmatch.Expand(gk.Kind) // A kind's name is a valid key.
+			key.forms = append(key.forms, form{kind: newPattern(name[0])})
 		}
 	}
 	key.findExamples()
@@ -75,18 +70,18 @@ func (k *Key) Within(other *Key) bool {
 	return !slices.ContainsFunc(k.Examples, func(gk schema.GroupKind) bool { return !Matches(other.Text, gk) })
 }
 
-// split returns the forms of p outside the core group, and how many forms the matcher counts for p.
-func (p pattern) split() (forms []form, ranked int) {
+// split returns the forms of p outside the core group: one for each term that can stand for the slash.
+func (p pattern) split() []form {
 	if slash := slices.IndexFunc(p, func(t term) bool { return t.slash && t.chars == 0 }); slash >= 0 {
-		return []form{{p[:slash], p[slash+1:]}}, 1
+		return []form{{p[:slash], p[slash+1:]}}
 	}
+	var forms []form
 	for i, t := range p {
 		if t.star {
 			forms = append(forms, form{p[:i+1], p[i:]})
-			ranked++
 		} else if t.slash {
 			forms = append(forms, form{p[:i], p[i+1:]})
 		}
 	}
-	return forms, ranked + 1
+	return forms
 }

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobwas/glob"
-	"github.com/gobwas/glob/syntax"
+	"argocd-health/util/lua/healthmatch"
 )
 
 // alphabet is the 64 characters that a group or a kind can hold.
@@ -62,95 +61,19 @@ func join(p, rest pattern) pattern {
 	return slices.Concat(p, rest)
 }
 
-func literals(text string) pattern {
-	var p pattern
-	for _, char := range text {
-		t := term{text: string(char), slash: char == '/'}
-		if i := strings.IndexRune(alphabet, char); i >= 0 {
-			t.chars = 1 << i
+// newPattern works out which characters each of the matcher's terms stands for.
+func newPattern(terms []healthmatch.Term) pattern {
+	p := make(pattern, len(terms))
+	for i, t := range terms {
+		if p[i] = (term{text: t.String(), star: t.IsStar()}); t.IsStar() {
+			continue
 		}
-		p = append(p, t)
-	}
-	return p
-}
-
-func class(text string) term {
-	compiled := glob.MustCompile(text)
-	t := term{text: text, slash: compiled.Match("/")}
-	for i := range alphabet {
-		if compiled.Match(alphabet[i : i+1]) {
-			t.chars |= 1 << i
-		}
-	}
-	return t
-}
-
-// expand returns one pattern for each choice among the braces of a key that compiles, and false past MaxForms.
-func expand(text string) ([]pattern, bool) {
-	p := parser{text: text, lexer: syntax.NewLexer(text)}
-	patterns, _ := p.sequence()
-	return patterns, patterns != nil
-}
-
-// parser's methods return nil past MaxForms.
-type parser struct {
-	text  string
-	lexer *syntax.Lexer
-}
-
-// sequence reads up to the end of an alternative or of the key, and also returns the token that ended it.
-func (p parser) sequence() ([]pattern, syntax.TokenType) {
-	patterns := []pattern{nil}
-	for {
-		next, end := p.element()
-		if end == syntax.EOF || end == syntax.TermSeparator || end == syntax.TermsClose {
-			return patterns, end
-		}
-		if next == nil || len(patterns)*len(next) > MaxForms {
-			return nil, syntax.EOF
-		}
-		var longer []pattern
-		for _, prefix := range patterns {
-			for _, rest := range next {
-				longer = append(longer, join(prefix, rest))
+		p[i].slash = t.Accepts('/')
+		for bit, char := range alphabet {
+			if t.Accepts(char) {
+				p[i].chars |= 1 << bit
 			}
 		}
-		patterns = longer
 	}
-}
-
-// element returns the choices for the next element, and the token that began it.
-func (p parser) element() ([]pattern, syntax.TokenType) {
-	start := p.lexer.Offset()
-	token := p.lexer.Next()
-	switch token.Type {
-	case syntax.Text:
-		return []pattern{literals(token.Data)}, token.Type
-	case syntax.Any, syntax.Super:
-		return []pattern{{{text: "*", star: true}}}, token.Type
-	case syntax.Single:
-		return []pattern{{class("?")}}, token.Type
-	case syntax.RangeOpen:
-		for next := token; next.Type != syntax.RangeClose; {
-			next = p.lexer.Next()
-		}
-		return []pattern{{class(p.text[start:p.lexer.Offset()])}}, token.Type
-	case syntax.TermsOpen:
-		return p.alternatives(), token.Type
-	default:
-		return nil, token.Type
-	}
-}
-
-func (p parser) alternatives() []pattern {
-	var all []pattern
-	for {
-		patterns, end := p.sequence()
-		if all = append(all, patterns...); patterns == nil || len(all) > MaxForms {
-			return nil
-		}
-		if end != syntax.TermSeparator {
-			return all
-		}
-	}
+	return p
 }

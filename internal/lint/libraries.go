@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"argocd-health/util/lua/healthvm"
 )
 
 var (
@@ -19,17 +21,6 @@ type libraryUse struct {
 	library string
 	line    int
 }
-
-// instruction is a word of gopher-lua's bytecode, whose accessors it does not export.
-type instruction uint32
-
-func (i instruction) opcode() int { return int(i >> 26) }
-func (i instruction) b() int      { return int(i & 0x1ff) }
-func (i instruction) c() int      { return int(i >> 9 & 0x1ff) }
-func (i instruction) bx() int     { return int(i & 0x3ffff) }
-
-// constantBit marks an operand B or C that is a constant, and not a register.
-const constantBit = 0x100
 
 // names are what a script uses and defines. Bytecode has them with locals, strings and comments already told apart.
 type names struct {
@@ -71,30 +62,30 @@ func (n *names) collect(proto *glua.FunctionProto) {
 	}
 	// Every function ends with a return, so nothing of interest is last.
 	for pc := range len(proto.Code) - 1 {
-		op, next := instruction(proto.Code[pc]), instruction(proto.Code[pc+1])
+		op, next := healthvm.Instruction(proto.Code[pc]), healthvm.Instruction(proto.Code[pc+1])
 		use := func(what name, library string) {
 			n.uses = append(n.uses, nameUse{what, libraryUse{library, proto.DbgSourcePositions[pc]}})
 		}
-		switch op.opcode() {
+		switch op.Op() {
 		case glua.OP_GETGLOBAL:
-			switch global := constant(op.bx()); {
-			case next.opcode() == glua.OP_TEST || next.opcode() == glua.OP_TESTSET:
+			switch global := constant(op.Bx()); {
+			case next.Op() == glua.OP_TEST || next.Op() == glua.OP_TESTSET:
 				n.own[name{text: global}] = true
 			case slices.Contains(closedLibraries, global):
 				use(name{text: global}, global)
-			case global == "require" && next.opcode() == glua.OP_LOADK:
-				if module := constant(next.bx()); module != glua.OsLibName && slices.Contains(closedLibraries, module) {
+			case global == "require" && next.Op() == glua.OP_LOADK:
+				if module := constant(next.Bx()); module != glua.OsLibName && slices.Contains(closedLibraries, module) {
 					use(name{text: global}, module)
 				}
 			}
 		case glua.OP_SETGLOBAL:
-			n.own[name{text: constant(op.bx())}] = true
+			n.own[name{text: constant(op.Bx())}] = true
 		case glua.OP_SELF:
-			if method := constant(op.c() - constantBit); slices.Contains(stringMethods, method) {
+			if method := constant(op.C() - healthvm.ConstantFlag); slices.Contains(stringMethods, method) {
 				use(name{method, true}, glua.StringLibName)
 			}
 		case glua.OP_SETTABLE, glua.OP_SETTABLEKS:
-			n.own[name{constant(op.b() - constantBit), true}] = true
+			n.own[name{constant(op.B() - healthvm.ConstantFlag), true}] = true
 		}
 	}
 	for _, inner := range proto.FunctionPrototypes {

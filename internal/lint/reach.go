@@ -13,6 +13,7 @@ import (
 	"argocd-health/internal/keyspace"
 	"argocd-health/internal/kinds"
 	"argocd-health/internal/nearmiss"
+	"argocd-health/util/lua/healthmatch"
 )
 
 // checkReach finds a key whose script never runs, or not for the kind that was meant.
@@ -44,7 +45,7 @@ func (l *linter) checkReach(r rule) {
 	case keyspace.IsExact(r.text) && kinds.IsClosed(gk.Group) && !slices.Contains(kinds.Known(), gk):
 		l.report(r.at, finding.NeverWins, fmt.Sprintf("it can never win: the group %q of Kubernetes has no kind %q", gk.Group, gk.Kind), "copy the group and the kind from the resource")
 	case r.key.TooManyForms:
-		l.report(r.at, finding.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", keyspace.MaxForms), "split it into keys with fewer braces")
+		l.report(r.at, finding.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", healthmatch.MaxForms), "split it into keys with fewer braces")
 	case r.key.Exhaustive && len(r.key.Examples) == 0:
 		// A few real kinds, such as postgresql, break the convention that the examples follow.
 		if !slices.ContainsFunc(kinds.Known(), func(gk schema.GroupKind) bool { return keyspace.Matches(r.text, gk) }) {
