@@ -4,9 +4,9 @@ package main
 import (
 	"os"
 
-	"argocd-health/internal/cli"
+	"argocd-health/internal/commands"
 )
 
 func main() {
-	os.Exit(cli.Main())
+	os.Exit(commands.Main())
 }

@@ -1,4 +1,5 @@
-// Package export writes an argocd-cm with which stock Argo CD chooses the checks that our build does.
+// Package export writes an argocd-cm with which stock Argo CD chooses the same checks as the patched one. Stock picks
+// among wildcard keys by chance, but looks at exact keys first, so each kind in use is given one. That is called a pin.
 package export
 
 import (
@@ -10,10 +11,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"argocd-health/internal/argocdcm"
-	"argocd-health/internal/keyspace"
-	"argocd-health/internal/kinds"
-	"argocd-health/internal/manifest"
+	"argocd-health/internal/input"
+	"argocd-health/internal/keys"
+	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
@@ -37,20 +37,20 @@ type Result struct {
 
 // Run gives an exact key to each kind that a wildcard key judges, or a built-in script of one of scriptSets. Stock
 // looks at exact keys first, and takes nothing but health from one that holds nothing else.
-func Run(ctx context.Context, settings *argocdcm.Settings, inUse kinds.InUse, scriptSets []string) (*Result, error) {
-	checks := healthcheck.For(settings.Overrides)
+func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets []string) (*Result, error) {
+	checks := healthcheck.For(parsed.Overrides)
 	pins := map[string]healthmatch.Check{}
-	for _, gk := range slices.SortedFunc(maps.Keys(inUse), kinds.Compare) {
-		name := kinds.Name(gk)
-		if !keyspace.IsExact(name) || kinds.Parse(name) != gk {
+	for _, gk := range slices.SortedFunc(maps.Keys(inUse), keys.CompareKinds) {
+		name := keys.Name(gk)
+		if !keys.IsExact(name) || keys.ParseName(name) != gk {
 			return nil, fmt.Errorf("%q is not a valid kind, and as a key it would match others", name)
 		}
-		if check := checks.CheckFor(inUse.Sample(gk)); needsPin(check, scriptSets) {
+		if check := checks.CheckFor(inUse.sample(gk)); needsPin(check, scriptSets) {
 			pins[name] = check
 		}
 	}
 
-	data, err := withPins(settings.Data, pins)
+	data, err := withPins(parsed.Data, pins)
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +58,11 @@ func Run(ctx context.Context, settings *argocdcm.Settings, inUse kinds.InUse, sc
 		return nil, err
 	}
 	result := &Result{Pinned: len(pins)}
-	if result.YAML, err = marshal(configMap(settings.ConfigMap, data), false); err != nil {
+	if result.YAML, err = marshal(configMap(parsed.ConfigMap, data), false); err != nil {
 		return nil, err
 	}
 	result.warnOfSize(data, pins)
-	result.warnOfOverlap(settings.Overrides)
+	result.warnOfOverlap(parsed.Overrides)
 	return result, nil
 }
 
@@ -71,7 +71,7 @@ func needsPin(check healthmatch.Check, scriptSets []string) bool {
 	case healthmatch.SourceWildcardOverride:
 		return true
 	case healthmatch.SourceExactBuiltin, healthmatch.SourceWildcardBuiltin, healthmatch.SourceComposite:
-		group := "." + kinds.Parse(check.Key).Group
+		group := "." + keys.ParseName(check.Key).Group
 		return slices.ContainsFunc(scriptSets, func(set string) bool {
 			return slices.ContainsFunc(ScriptSets[set], func(parent string) bool { return strings.HasSuffix(group, "."+parent) })
 		})
@@ -87,7 +87,7 @@ func withPins(original map[string]string, pins map[string]healthmatch.Check) (ma
 	if len(pins) == 0 {
 		return data, nil
 	}
-	decoded, err := manifest.Decode(data[argocdcm.Customizations])
+	decoded, err := input.Decode(data[settings.Customizations])
 	if err != nil {
 		return nil, err
 	}
@@ -101,24 +101,24 @@ func withPins(original map[string]string, pins map[string]healthmatch.Check) (ma
 			fields = map[string]any{}
 		}
 		maps.DeleteFunc(fields, func(field string, _ any) bool {
-			return strings.EqualFold(field, argocdcm.FieldScript) || strings.EqualFold(field, argocdcm.FieldOpenLibs)
+			return strings.EqualFold(field, settings.FieldScript) || strings.EqualFold(field, settings.FieldOpenLibs)
 		})
-		if fields[argocdcm.FieldScript] = check.Script; check.UseOpenLibs {
-			fields[argocdcm.FieldOpenLibs] = true
+		if fields[settings.FieldScript] = check.Script; check.UseOpenLibs {
+			fields[settings.FieldOpenLibs] = true
 		}
 		entries[name] = fields
 		// An empty script or a flag without one did nothing so far, but would now overwrite the new entry.
-		delete(data, argocdcm.SplitKey(name))
-		delete(data, argocdcm.SplitOpenLibsKey(name))
+		delete(data, settings.SplitKey(name))
+		delete(data, settings.SplitOpenLibsKey(name))
 	}
 	text, err := marshal(entries, true)
-	data[argocdcm.Customizations] = string(text)
+	data[settings.Customizations] = string(text)
 	return data, err
 }
 
 // verify reads the result as Argo CD will. Its YAML library has limits of its own on aliases.
 func verify(ctx context.Context, data map[string]string, pins map[string]healthmatch.Check) error {
-	overrides, err := argocdcm.ParseOverrides(ctx, data)
+	overrides, err := settings.ParseOverrides(ctx, data)
 	if err != nil {
 		return fmt.Errorf("the result would not load in Argo CD: %w", err)
 	}
@@ -131,7 +131,7 @@ func verify(ctx context.Context, data map[string]string, pins map[string]healthm
 }
 
 // configMap leaves out what the API server and kubectl add to an object, so that the result can be applied anywhere.
-func configMap(from *argocdcm.ConfigMap, data map[string]string) *corev1.ConfigMap {
+func configMap(from *settings.ConfigMap, data map[string]string) *corev1.ConfigMap {
 	cm := &corev1.ConfigMap{
 		APIVersion: "v1", Kind: "ConfigMap",
 		Name: from.Name, Namespace: from.Namespace, Labels: map[string]string{}, Annotations: maps.Clone(from.Annotations),
@@ -141,7 +141,7 @@ func configMap(from *argocdcm.ConfigMap, data map[string]string) *corev1.ConfigM
 		cm.Name = common.ArgoCDConfigMapName
 	}
 	maps.Copy(cm.Labels, from.Labels)
-	maps.Copy(cm.Labels, argocdcm.PartOf)
+	maps.Copy(cm.Labels, settings.PartOf)
 	delete(cm.Annotations, corev1.LastAppliedConfigAnnotation)
 	return cm
 }

@@ -7,16 +7,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validation"
 
-	"argocd-health/internal/argocdcm"
-	"argocd-health/internal/keyspace"
-	"argocd-health/internal/kinds"
+	"argocd-health/internal/keys"
+	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthmatch"
 )
 
 const (
-	nearLimit = argocdcm.MaxBytes * 3 / 4
+	nearLimit = settings.MaxBytes * 3 / 4
 	// maxExpanded is what could have been written without aliases. Past it, parsing is dearer than Argo CD expects.
-	maxExpanded = argocdcm.MaxBytes
+	maxExpanded = settings.MaxBytes
 )
 
 func (r *Result) warnf(format string, args ...any) {
@@ -24,8 +23,8 @@ func (r *Result) warnf(format string, args ...any) {
 }
 
 func (r *Result) warnOfSize(data map[string]string, pins map[string]healthmatch.Check) {
-	size := argocdcm.Size(data)
-	switch r.TooLarge = size > argocdcm.MaxBytes; {
+	size := settings.Size(data)
+	switch r.TooLarge = size > settings.MaxBytes; {
 	case r.TooLarge:
 		r.warnf("the data is %d KiB, over the size limit of 1 MiB for a ConfigMap; export fewer kinds", size>>10)
 	case size > nearLimit:
@@ -44,20 +43,20 @@ func (r *Result) warnOfSize(data map[string]string, pins map[string]healthmatch.
 }
 
 // warnOfOverlap names one pair of the wildcard keys, which stay for the sake of kinds that were not listed.
-func (r *Result) warnOfOverlap(overrides argocdcm.Overrides) {
-	var earlier []*keyspace.Key
+func (r *Result) warnOfOverlap(overrides settings.Overrides) {
+	var earlier []*keys.Key
 	for _, text := range slices.Sorted(maps.Keys(overrides)) {
-		if overrides[text].HealthLua == "" || keyspace.IsExact(text) {
+		if overrides[text].HealthLua == "" || keys.IsExact(text) {
 			continue
 		}
-		key := keyspace.Parse(text)
+		key := keys.Parse(text)
 		if key == nil {
 			continue
 		}
 		for _, other := range earlier {
-			if both := keyspace.Intersect(other, key); both != nil {
+			if both := keys.Intersect(other, key); both != nil {
 				r.warnf("for a kind that was not listed, such as %s, stock still chooses by chance between %q and %q; export again when you add kinds",
-					kinds.Name(both.Examples[0]), other.Text, text)
+					keys.Name(both.Examples[0]), other.Text, text)
 				return
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	"argocd-health/internal/argocdcm"
+	"argocd-health/internal/settings"
 )
 
 var (
@@ -77,7 +77,7 @@ func (w *writer) node(field string, value any) *yaml.Node {
 }
 
 func (w *writer) share(field, text string) *yaml.Node {
-	if w.shared == nil || field != argocdcm.FieldScript && !strings.Contains(text, "\n") {
+	if w.shared == nil || field != settings.FieldScript && !strings.Contains(text, "\n") {
 		return stringNode(text)
 	}
 	first, ok := w.shared[text]

@@ -5,9 +5,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"argocd-health/internal/finding"
-	"argocd-health/internal/keyspace"
-	"argocd-health/internal/kinds"
+	"argocd-health/internal/keys"
+	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthmatch"
 )
 
@@ -16,7 +15,7 @@ import (
 func (l *linter) checkCrossings() {
 	for i, a := range l.wildcards {
 		for _, b := range l.wildcards[i+1:] {
-			both := keyspace.Intersect(a.key, b.key)
+			both := keys.Intersect(a.key, b.key)
 			if both == nil || a.Override == b.Override && l.settings.Keys[a.text].SharesScript(l.settings.Keys[b.text]) {
 				continue
 			}
@@ -27,18 +26,18 @@ func (l *linter) checkCrossings() {
 	}
 }
 
-func (l *linter) checkOverlap(a, b rule, both *keyspace.Key) {
+func (l *linter) checkOverlap(a, b rule, both *keys.Key) {
 	for _, gk := range both.Examples {
 		winner, loser := a, b
 		won := l.checks.Matcher().Match(gk).Key
 		if won == b.text {
 			winner, loser = b, a
 		}
-		if won != winner.text || !keyspace.Matches(loser.text, gk) {
+		if won != winner.text || !keys.Matches(loser.text, gk) {
 			continue
 		}
-		l.report(loser.at, finding.CrossingKeys,
-			fmt.Sprintf("it crosses %q: both match %s, where this key loses (%s)", winner.text, kinds.Name(gk), l.whyLost(loser, gk)),
+		l.report(loser.at, settings.CrossingKeys,
+			fmt.Sprintf("it crosses %q: both match %s, where this key loses (%s)", winner.text, keys.Name(gk), l.whyLost(loser, gk)),
 			fmt.Sprintf("add the key %q with the script that should win there; a YAML anchor can share it", settlingKey(winner, both, gk)))
 		return
 	}
@@ -54,9 +53,9 @@ func (l *linter) whyLost(r rule, gk schema.GroupKind) healthmatch.Reason {
 }
 
 // settlingKey is the intersection, unless it has so many forms that it would lose a tie. An exact key always wins.
-func settlingKey(winner rule, both *keyspace.Key, gk schema.GroupKind) string {
+func settlingKey(winner rule, both *keys.Key, gk schema.GroupKind) string {
 	if best, _ := healthmatch.MostSpecific([]string{winner.text, both.Text}, gk); best == both.Text {
 		return both.Text
 	}
-	return kinds.Name(gk)
+	return keys.Name(gk)
 }

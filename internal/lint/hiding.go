@@ -7,10 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"argocd-health/internal/explain"
-	"argocd-health/internal/finding"
-	"argocd-health/internal/keyspace"
-	"argocd-health/internal/kinds"
+	"argocd-health/internal/keys"
+	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthmatch"
 )
 
@@ -21,30 +19,30 @@ func (l *linter) checkHiding() {
 	for _, gk := range l.kindsWithBuiltins() {
 		explanation := l.checks.Matcher().Explain(gk)
 		winner := explanation.Winner
-		builtin, ok := explain.Hidden(explanation)
+		builtin, ok := keys.HiddenBuiltin(explanation)
 		if !ok || winner.Source != healthmatch.SourceWildcardOverride || winner.Script == builtin.Script {
 			continue
 		}
-		name := kinds.BuiltinKey(builtin.Key)
+		name := keys.BuiltinKey(builtin.Key)
 		if !slices.Contains(hidden[winner.Key], name) && isLessSpecific(winner.Key, name, gk) && !l.handsOver(builtin, gk) {
 			hidden[winner.Key] = append(hidden[winner.Key], name)
 		}
 	}
 	for _, r := range l.wildcards {
 		if names := hidden[r.text]; len(names) > 0 {
-			l.report(r.at, finding.HidesBuiltin, "it hides the built-in checks of "+list(names),
-				fmt.Sprintf("narrow the key; if you mean to replace them, lint with --ignore %s", finding.HidesBuiltin))
+			l.report(r.at, settings.HidesBuiltin, "it hides the built-in checks of "+list(names),
+				fmt.Sprintf("narrow the key; if you mean to replace them, lint with --ignore %s", settings.HidesBuiltin))
 		}
 	}
 }
 
 // kindsWithBuiltins adds to the known kinds those that a key shares with a wildcard built-in script.
 func (l *linter) kindsWithBuiltins() []schema.GroupKind {
-	all := slices.DeleteFunc(slices.Clone(kinds.Known()), func(gk schema.GroupKind) bool { return kinds.IsRetired(gk.Group) })
-	for _, text := range kinds.BuiltinWildcards() {
-		builtin := keyspace.Parse(text)
+	all := slices.DeleteFunc(slices.Clone(keys.KnownKinds()), func(gk schema.GroupKind) bool { return keys.IsRetiredGroup(gk.Group) })
+	for _, text := range keys.BuiltinWildcards() {
+		builtin := keys.Parse(text)
 		for _, r := range l.wildcards {
-			if both := keyspace.Intersect(builtin, r.key); both != nil {
+			if both := keys.Intersect(builtin, r.key); both != nil {
 				all = append(all, both.Examples...)
 			}
 		}
@@ -63,5 +61,5 @@ func isLessSpecific(key, builtinKey string, gk schema.GroupKind) bool {
 
 // handsOver reports whether a script leaves a kind to its Go check. There is no handing over to a built-in script.
 func (l *linter) handsOver(builtin healthmatch.Check, gk schema.GroupKind) bool {
-	return builtin.Source == healthmatch.SourceGo && l.checks.Judge(kinds.New(gk)).Declined.Source != ""
+	return builtin.Source == healthmatch.SourceGo && l.checks.Judge(keys.NewResource(gk)).Declined.Source != ""
 }

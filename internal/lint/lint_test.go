@@ -11,10 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"argocd-health/internal/argocdcm"
-	"argocd-health/internal/keyspace"
-	"argocd-health/internal/kinds"
-	"argocd-health/internal/manifest"
+	"argocd-health/internal/input"
+	"argocd-health/internal/keys"
+	"argocd-health/internal/settings"
 	"github.com/argoproj/argo-cd/v3/resource_customizations"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
@@ -24,7 +23,7 @@ func lintScripts(t *testing.T, scripts map[string]string) []string {
 	t.Helper()
 	entries := map[string]map[string]string{}
 	for key, script := range scripts {
-		entries[key] = map[string]string{argocdcm.FieldScript: script}
+		entries[key] = map[string]string{settings.FieldScript: script}
 	}
 	text, err := json.Marshal(entries)
 	require.NoError(t, err)
@@ -33,10 +32,10 @@ func lintScripts(t *testing.T, scripts map[string]string) []string {
 
 func lintText(t *testing.T, customizations string) []string {
 	t.Helper()
-	settings, err := (&argocdcm.ConfigMap{Data: map[string]string{argocdcm.Customizations: customizations}}).Parse(t.Context())
+	parsed, err := (&settings.ConfigMap{Data: map[string]string{settings.Customizations: customizations}}).Parse(t.Context())
 	require.NoError(t, err)
 	var found []string
-	for _, f := range Run(settings) {
+	for _, f := range Run(parsed) {
 		found = append(found, fmt.Sprintf("%s %s", f.Rule, f.Key))
 	}
 	return found
@@ -44,7 +43,7 @@ func lintText(t *testing.T, customizations string) []string {
 
 func TestKeys(t *testing.T) {
 	t.Parallel()
-	for keys, want := range map[string][]string{
+	for texts, want := range map[string][]string{
 		"*.a.io/* *.b.a.io/* c.b.a.io/* c.b.a.io/Thing": nil,
 		"*/Thing *.a.io/*":                                {"crossing-keys *.a.io/*"},
 		"*/Thing *.a.io/* *.a.io/Thing":                   nil,
@@ -71,10 +70,10 @@ func TestKeys(t *testing.T) {
 		"*/Pod Pod":                                       nil,
 		strings.Repeat("{*a,*b}", 11) + ".x/*":            {"never-wins " + strings.Repeat("{*a,*b}", 11) + ".x/*"},
 	} {
-		t.Run(keys, func(t *testing.T) {
+		t.Run(texts, func(t *testing.T) {
 			t.Parallel()
 			scripts := map[string]string{}
-			for key := range strings.FieldsSeq(keys) {
+			for key := range strings.FieldsSeq(texts) {
 				scripts[key] = fmt.Sprintf("return {status = 'Healthy', message = %q}", key)
 			}
 			assert.Equal(t, want, lintScripts(t, scripts))
@@ -97,12 +96,12 @@ func TestFieldAsTheTypeOfASplitKey(t *testing.T) {
 		"health.useOpenLibs.a.io_Thing":     "useOpenLibs.a.io_Thing",
 		"health.lua.io_Thing":               "",
 	} {
-		settings, err := (&argocdcm.ConfigMap{Data: map[string]string{argocdcm.Customizations + "." + written: "return nil"}}).Parse(t.Context())
+		parsed, err := (&settings.ConfigMap{Data: map[string]string{settings.Customizations + "." + written: "return nil"}}).Parse(t.Context())
 		require.NoError(t, err)
-		if findings := Run(settings); meant == "" {
+		if findings := Run(parsed); meant == "" {
 			assert.Empty(t, findings, written)
 		} else if assert.Len(t, findings, 1, written) {
-			assert.Equal(t, fmt.Sprintf("write %q", argocdcm.Customizations+"."+meant), findings[0].Remedy)
+			assert.Equal(t, fmt.Sprintf("write %q", settings.Customizations+"."+meant), findings[0].Remedy)
 		}
 	}
 }
@@ -188,7 +187,7 @@ func TestFailureWithoutStatusIsRealForBuiltinScripts(t *testing.T) {
 		script, err := fs.ReadFile(resource_customizations.Embedded, path)
 		require.NoError(t, err)
 		dir := strings.TrimSuffix(path, "/health.lua")
-		r := rule{Script: string(script), UseOpenLibs: true, key: keyspace.Parse(kinds.BuiltinKey(dir))}
+		r := rule{Script: string(script), UseOpenLibs: true, key: keys.Parse(keys.BuiltinKey(dir))}
 		if _, failure := failureWithoutStatus(r, sampleKinds(r, nil)[0]); failure != "" {
 			assert.True(t, failsOnAFixture(t, dir, r.Script), "%s: %s", dir, failure)
 		}
@@ -202,7 +201,7 @@ func failsOnAFixture(t *testing.T, dir, script string) (fails bool) {
 	for _, path := range paths {
 		text, err := fs.ReadFile(resource_customizations.Embedded, path)
 		require.NoError(t, err)
-		require.NoError(t, manifest.File{Name: path, Text: string(text)}.EachResource(func(obj *unstructured.Unstructured) {
+		require.NoError(t, input.File{Name: path, Text: string(text)}.EachResource(func(obj *unstructured.Unstructured) {
 			delete(obj.Object, "status")
 			status, err := lua.VM{UseOpenLibs: true}.ExecuteHealthLua(obj, script)
 			fails = fails || err != nil || status != nil && (status.Status == "" || status.Status == "Unknown")

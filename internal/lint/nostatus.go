@@ -12,9 +12,8 @@ import (
 	glua "github.com/yuin/gopher-lua"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"argocd-health/internal/argocdcm"
-	"argocd-health/internal/keyspace"
-	"argocd-health/internal/kinds"
+	"argocd-health/internal/keys"
+	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthcheck"
 )
 
@@ -41,7 +40,7 @@ func sampleKinds(r rule, texts []string) []schema.GroupKind {
 	samples := []schema.GroupKind{r.key.Examples[0]}
 	for _, text := range texts {
 		gk := schema.GroupKind{Group: samples[0].Group, Kind: text}
-		if len(samples) < maxSamples && kindName.MatchString(text) && !slices.Contains(samples, gk) && keyspace.Matches(r.text, gk) {
+		if len(samples) < maxSamples && kindName.MatchString(text) && !slices.Contains(samples, gk) && keys.Matches(r.text, gk) {
 			samples = append(samples, gk)
 		}
 	}
@@ -66,8 +65,8 @@ func stringsOf(proto *glua.FunctionProto) []string {
 func failureWithoutStatus(r rule, gk schema.GroupKind) (line int, failure string) {
 	// The script keeps its line numbers. It compiled alone, so it cannot reach out of the function.
 	wrapped := "local function script(...) " + r.Script + "\nend\n" + probe
-	checks := healthcheck.For(argocdcm.Overrides{kinds.Name(gk): {HealthLua: wrapped, UseOpenLibs: r.UseOpenLibs}})
-	switch result := checks.Judge(kinds.New(gk)); {
+	checks := healthcheck.For(settings.Overrides{keys.Name(gk): {HealthLua: wrapped, UseOpenLibs: r.UseOpenLibs}})
+	switch result := checks.Judge(keys.NewResource(gk)); {
 	case result.Err != nil:
 		failure = errors.Unwrap(result.Err).Error()
 	case result.Status != nil && result.Status.Status == health.HealthStatusDegraded:

@@ -8,49 +8,46 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"argocd-health/internal/argocdcm"
-	"argocd-health/internal/finding"
-	"argocd-health/internal/keyspace"
-	"argocd-health/internal/kinds"
-	"argocd-health/internal/nearmiss"
+	"argocd-health/internal/keys"
+	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthmatch"
 )
 
 // checkReach finds a key whose script never runs, or not for the kind that was meant.
 func (l *linter) checkReach(r rule) {
-	alreadyReported := slices.ContainsFunc(l.settings.Findings, func(f finding.Finding) bool {
-		return f.Key == r.at.Written && (f.Rule == finding.SplitKeyPattern || f.Rule == finding.InvalidKey)
+	alreadyReported := slices.ContainsFunc(l.settings.Findings, func(f settings.Finding) bool {
+		return f.Key == r.at.Written && (f.Rule == settings.SplitKeyPattern || f.Rule == settings.InvalidKey)
 	})
 	if r.key == nil || alreadyReported {
 		return
 	}
 	if meant, ok := meantAsWildcard(r); ok {
-		rule := finding.NeverWins
+		rule := settings.NeverWins
 		if r.at.IsSplit() {
-			rule = finding.SplitKeyPattern
+			rule = settings.SplitKeyPattern
 		}
 		l.report(r.at, rule, `it matches nothing: only "*" is a wildcard`, useKey(r.at, meant))
 		return
 	}
 	if meant, ok := withoutField(r); ok {
-		l.report(r.at, finding.UnknownField, fmt.Sprintf(`the type of a split key is one word, so this is a script for the key %q`, r.text), fmt.Sprintf("write %q", meant))
+		l.report(r.at, settings.UnknownField, fmt.Sprintf(`the type of a split key is one word, so this is a script for the key %q`, r.text), fmt.Sprintf("write %q", meant))
 		return
 	}
 	// With a key for the core kind beside it, */Service is meant for the other groups.
-	if miss, ok := nearmiss.OfKnown(r.text); ok && (len(r.key.Examples) == 0 || keyspace.IsExact(r.text) || l.settings.Keys[miss.Meant] == nil) {
-		l.report(r.at, finding.NearMiss, fmt.Sprintf("it does not match %s: %s", miss.Meant, miss.Why()), useKey(r.at, miss.Meant))
+	if miss, ok := keys.NearMissOfKnown(r.text); ok && (len(r.key.Examples) == 0 || keys.IsExact(r.text) || l.settings.Keys[miss.Meant] == nil) {
+		l.report(r.at, settings.NearMiss, fmt.Sprintf("it does not match %s: %s", miss.Meant, miss.Why()), useKey(r.at, miss.Meant))
 		return
 	}
-	switch gk := kinds.Parse(r.text); {
-	case keyspace.IsExact(r.text) && kinds.IsClosed(gk.Group) && !slices.Contains(kinds.Known(), gk):
-		l.report(r.at, finding.NeverWins, fmt.Sprintf("it can never win: the group %q of Kubernetes has no kind %q", gk.Group, gk.Kind), "copy the group and the kind from the resource")
+	switch gk := keys.ParseName(r.text); {
+	case keys.IsExact(r.text) && keys.IsClosedGroup(gk.Group) && !slices.Contains(keys.KnownKinds(), gk):
+		l.report(r.at, settings.NeverWins, fmt.Sprintf("it can never win: the group %q of Kubernetes has no kind %q", gk.Group, gk.Kind), "copy the group and the kind from the resource")
 	case r.key.TooManyForms:
-		l.report(r.at, finding.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", healthmatch.MaxForms), "split it into keys with fewer braces")
+		l.report(r.at, settings.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", healthmatch.MaxForms), "split it into keys with fewer braces")
 	case r.key.Exhaustive && len(r.key.Examples) == 0:
 		// A few real kinds, such as postgresql, break the convention that the examples follow.
-		if !slices.ContainsFunc(kinds.Known(), func(gk schema.GroupKind) bool { return keyspace.Matches(r.text, gk) }) {
+		if !slices.ContainsFunc(keys.KnownKinds(), func(gk schema.GroupKind) bool { return keys.Matches(r.text, gk) }) {
 			why, remedy := whyUnmatched(r)
-			l.report(r.at, finding.NeverWins, "it can never win: "+why, remedy)
+			l.report(r.at, settings.NeverWins, "it can never win: "+why, remedy)
 		}
 	case r.key.Exhaustive:
 		l.checkWins(r)
@@ -80,7 +77,7 @@ func (l *linter) checkWins(r rule) {
 			winners = append(winners, quoted)
 		}
 	}
-	l.report(r.at, finding.NeverWins, fmt.Sprintf("it can never win: all that it matches, such as %s, goes to %s", kinds.Name(r.key.Examples[0]), list(winners)),
+	l.report(r.at, settings.NeverWins, fmt.Sprintf("it can never win: all that it matches, such as %s, goes to %s", keys.Name(r.key.Examples[0]), list(winners)),
 		"remove it, or narrow the key that beats it")
 }
 
@@ -104,22 +101,22 @@ func meantAsWildcard(r rule) (string, bool) {
 func withoutField(r rule) (string, bool) {
 	key, hasLua := strings.CutPrefix(r.text, "lua.")
 	if key, isFlag := strings.CutPrefix(key, "useOpenLibs."); isFlag {
-		return argocdcm.SplitOpenLibsKey(key), r.at.IsSplit()
+		return settings.SplitOpenLibsKey(key), r.at.IsSplit()
 	}
 	// lua.io may be a real group.
-	group := kinds.Parse(key).Group
-	return argocdcm.SplitKey(key), r.at.IsSplit() && hasLua && (group == "" || strings.Contains(group, ".") || kinds.IsClosed(group))
+	group := keys.ParseName(key).Group
+	return settings.SplitKey(key), r.at.IsSplit() && hasLua && (group == "" || strings.Contains(group, ".") || keys.IsClosedGroup(group))
 }
 
 // useKey says how to write a key in the place of another.
-func useKey(at argocdcm.Mention, key string) string {
+func useKey(at settings.Mention, key string) string {
 	switch {
 	case !at.IsSplit():
 		return fmt.Sprintf("write %q", key)
-	case keyspace.IsExact(key):
-		return fmt.Sprintf("write %q", argocdcm.SplitKey(key))
+	case keys.IsExact(key):
+		return fmt.Sprintf("write %q", settings.SplitKey(key))
 	}
-	return fmt.Sprintf("split keys have no wildcards: use the key %q in %s", key, argocdcm.Customizations)
+	return fmt.Sprintf("split keys have no wildcards: use the key %q in %s", key, settings.Customizations)
 }
 
 // list names the first few items.

@@ -8,19 +8,18 @@ import (
 	glua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/parse"
 
-	"argocd-health/internal/argocdcm"
-	"argocd-health/internal/finding"
+	"argocd-health/internal/settings"
 )
 
 func (l *linter) checkScript(r rule) {
 	proto, err := compile(r.Script)
 	if err != nil {
 		line, message := describeSyntaxError(err, r.Script)
-		l.report(r.at.AtLine(line), finding.LuaSyntax, fmt.Sprintf("the script does not compile: line %d: %s", line, message), "correct the script, which is Lua 5.1")
+		l.report(r.at.AtLine(line), settings.LuaSyntax, fmt.Sprintf("the script does not compile: line %d: %s", line, message), "correct the script, which is Lua 5.1")
 		return
 	}
 	if uses := libraryUses(proto); len(uses) > 0 && !r.UseOpenLibs {
-		l.report(r.at.AtLine(uses[0].line), finding.NeedsOpenLibs, describeUses(uses), openLibsRemedy(r, uses))
+		l.report(r.at.AtLine(uses[0].line), settings.NeedsOpenLibs, describeUses(uses), openLibsRemedy(r, uses))
 		// So that the next check can see past this fault.
 		r.UseOpenLibs = true
 	}
@@ -32,7 +31,7 @@ func (l *linter) checkScript(r rule) {
 		if i > 0 {
 			failure += fmt.Sprintf(" (for the kind %s)", gk.Kind)
 		}
-		l.report(r.at.AtLine(line), finding.NoStatus, "the script fails on a resource with no status, as a new one is: "+failure,
+		l.report(r.at.AtLine(line), settings.NoStatus, "the script fails on a resource with no status, as a new one is: "+failure,
 			`begin with: if obj.status == nil then return {status = "Progressing"} end`)
 		return
 	}
@@ -69,7 +68,7 @@ func describeUses(uses []libraryUse) string {
 }
 
 func openLibsRemedy(r rule, uses []libraryUse) string {
-	remedy := fmt.Sprintf("add %q to this key", argocdcm.FieldOpenLibs+": true")
+	remedy := fmt.Sprintf("add %q to this key", settings.FieldOpenLibs+": true")
 	if r.at.IsSplit() {
 		remedy = fmt.Sprintf(`add the setting %s: "true"`, strings.Replace(r.at.Written, ".health.", ".useOpenLibs.", 1))
 	}

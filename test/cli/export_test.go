@@ -14,8 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"argocd-health/internal/argocdcm"
-	"argocd-health/internal/manifest"
+	"argocd-health/internal/input"
+	"argocd-health/internal/settings"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
@@ -25,25 +25,25 @@ const (
 )
 
 // stockOverrides reads a ConfigMap with stock's parser, which is the one that this package links.
-func stockOverrides(t *testing.T, text string) argocdcm.Overrides {
+func stockOverrides(t *testing.T, text string) settings.Overrides {
 	t.Helper()
 	var cm corev1.ConfigMap
 	require.NoError(t, yaml.UnmarshalStrict([]byte(text), &cm))
-	overrides, err := argocdcm.ParseOverrides(t.Context(), cm.Data)
+	overrides, err := settings.ParseOverrides(t.Context(), cm.Data)
 	require.NoError(t, err)
 	return overrides
 }
 
 func TestStockGivesOurVerdictsAfterExport(t *testing.T) {
 	t.Parallel()
-	for settings, resources := range map[string]string{exampleSettings: exampleResources, exportSettings: exportKinds} {
-		ours := run(t, "", "check", resources, "-o", "json", "--argocd-cm-path", settings).resources(t)
-		exported := run(t, "", "export", resources, "--with-scripts", "crossplane,olm", "--argocd-cm-path", settings)
+	for cm, resources := range map[string]string{exampleSettings: exampleResources, exportSettings: exportKinds} {
+		ours := run(t, "", "check", resources, "-o", "json", "--argocd-cm-path", cm).resources(t)
+		exported := run(t, "", "export", resources, "--with-scripts", "crossplane,olm", "--argocd-cm-path", cm)
 		require.Zero(t, exported.exit, exported.stderr)
 
 		disagreements := func(overrides lua.ResourceHealthOverrides) (count int) {
 			i := 0
-			require.NoError(t, manifest.Reader{}.Each([]string{resources}, func(obj *unstructured.Unstructured) {
+			require.NoError(t, input.Reader{}.Each([]string{resources}, func(obj *unstructured.Unstructured) {
 				for range 50 {
 					var got health.HealthStatus
 					if status, _ := health.GetResourceHealth(obj, overrides); status != nil {
@@ -57,8 +57,8 @@ func TestStockGivesOurVerdictsAfterExport(t *testing.T) {
 			}))
 			return count
 		}
-		assert.Zero(t, disagreements(stockOverrides(t, exported.stdout)), settings)
-		assert.NotZero(t, disagreements(stockOverrides(t, readFile(t, settings))), "stock needs the export of %s", settings)
+		assert.Zero(t, disagreements(stockOverrides(t, exported.stdout)), cm)
+		assert.NotZero(t, disagreements(stockOverrides(t, readFile(t, cm))), "stock needs the export of %s", cm)
 	}
 }
 
@@ -105,8 +105,8 @@ func TestExportOfManyKindsAndItsWarnings(t *testing.T) {
 		{800 << 10, 0, "near the size limit"},
 		{1000 << 10, 1, "over the size limit"},
 	} {
-		settings := writeFile(t, "values.yaml", "configs: {cm: {ui.bannercontent: x"+strings.Repeat("x", tt.padding)+"}}")
-		got := run(t, resources.String(), "export", "-", "--with-scripts", "crossplane", "--argocd-cm-path", settings)
+		cm := writeFile(t, "values.yaml", "configs: {cm: {ui.bannercontent: x"+strings.Repeat("x", tt.padding)+"}}")
+		got := run(t, resources.String(), "export", "-", "--with-scripts", "crossplane", "--argocd-cm-path", cm)
 		assert.Equal(t, tt.exit, got.exit)
 		assert.Contains(t, got.stderr, "Added 2000 exact keys")
 		assert.Contains(t, got.stderr, "copy the data into configs.cm")

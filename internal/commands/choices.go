@@ -1,0 +1,72 @@
+package commands
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// none empties a flag's list.
+const none = "none"
+
+// choices is a flag whose values come from a fixed list, in any case.
+type choices[T ~string] struct {
+	allowed, chosen []T
+	// single makes a value replace the last, where otherwise it replaces only the default.
+	single, isSet bool
+}
+
+func (c *choices[T]) register(cmd *cobra.Command, name, shorthand, usage string) *choices[T] {
+	cmd.Flags().VarP(c, name, shorthand, usage+": "+join(c.allowed, ", "))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(asStrings(c.allowed), cobra.ShellCompDirectiveNoFileComp)))
+	return c
+}
+
+func (c *choices[T]) has(value T) bool { return slices.Contains(c.chosen, value) }
+
+func (c *choices[T]) String() string { return join(c.chosen, ",") }
+
+func (c *choices[T]) Type() string {
+	if c.single {
+		return "string"
+	}
+	return "strings"
+}
+
+func (c *choices[T]) Set(text string) error {
+	if c.single || !c.isSet {
+		c.chosen, c.isSet = nil, true
+	}
+	words := []string{text}
+	if !c.single {
+		words = slices.DeleteFunc(strings.Split(text, ","), func(word string) bool { return word == "" || strings.EqualFold(word, none) })
+	}
+	for _, word := range words {
+		i := slices.IndexFunc(c.allowed, func(value T) bool { return strings.EqualFold(string(value), strings.TrimSpace(word)) })
+		if i < 0 {
+			return fmt.Errorf("%q is not one of %s", word, join(c.allowed, ", "))
+		}
+		c.chosen = append(c.chosen, c.allowed[i])
+	}
+	return nil
+}
+
+// outputFlag adds -o, and returns a function that reports whether it asks for JSON.
+func outputFlag(cmd *cobra.Command) func() bool {
+	format := (&choices[string]{allowed: []string{"text", "json"}, chosen: []string{"text"}, single: true}).register(cmd, "output", "o", "Output format")
+	return func() bool { return format.has("json") }
+}
+
+func asStrings[T ~string](values []T) []string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	return words
+}
+
+func join[T ~string](values []T, separator string) string {
+	return strings.Join(asStrings(values), separator)
+}

@@ -1,0 +1,144 @@
+package commands
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/internal/keys"
+	"argocd-health/internal/output"
+	"argocd-health/util/lua/healthcheck"
+)
+
+// kindArgument is GROUP/KIND or a bare KIND. A version is let through, as it is in every manifest.
+var kindArgument = regexp.MustCompile(`^(?:([a-z0-9][a-z0-9.-]*)/)??(?:v\d+(?:(?:alpha|beta)\d+)?/)?([A-Za-z][A-Za-z0-9-]*)$`)
+
+// explained is an item of what `explain -o json` prints.
+type explained struct {
+	kindReport
+	// Verdict is there for a resource, and not for a kind.
+	Verdict *verdict `json:"verdict,omitempty"`
+}
+
+func newExplainCommand(s *streams, source *settingsSource) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain (GROUP/KIND | FILE)...",
+		Short: "Show which check judges a kind, and why each other loses",
+		Long: `List every check that matches, in order, with the winner and why each other lost. It also says what an override hides,
+and points at keys that nearly match.
+
+A kind in the core group is written alone. Given resources, it also runs the winner, and can tell a Crossplane composite.`,
+		Example: `  argocd-health explain s3.aws.upbound.io/Bucket --argocd-cm-path argocd-cm.yaml
+  argocd-health explain Pod --load-cluster-settings -n argocd
+  kubectl get xdatabase orders -o yaml | argocd-health explain -`,
+		Args:              needs(`a GROUP/KIND, a file, or "-" for standard input`),
+		ValidArgsFunction: completeKinds,
+	}
+	wantsJSON := outputFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		parsed, err := source.load(cmd.Context(), args)
+		if err != nil {
+			return err
+		}
+		checks := healthcheck.For(parsed.Overrides)
+		choice := explainer{settings: parsed, checks: checks, reports: map[subject]kindReport{}}
+		all := []explained{}
+		for _, arg := range args {
+			if gk, ok := asKind(arg); ok {
+				all = append(all, explained{kindReport: choice.report(keys.NewResource(gk))})
+				continue
+			}
+			err := s.resources().Each([]string{arg}, func(obj *unstructured.Unstructured) {
+				all = append(all, explained{kindReport: choice.report(obj), Verdict: new(newVerdict(obj, checks.Judge(obj)))})
+			})
+			if err != nil {
+				return err
+			}
+		}
+
+		if wantsJSON() {
+			return output.WriteJSON(s.out, map[string][]explained{"explanations": all})
+		}
+		for i, e := range all {
+			if i > 0 {
+				fmt.Fprintln(s.out)
+			}
+			printExplained(s, e)
+		}
+		return nil
+	}
+	return cmd
+}
+
+// asKind tells a kind from a path. Scripts are kept in directories named GROUP/KIND, so such a directory is no path,
+// and a name in lower case is a mistyped path unless it has a custom group or is close to a known kind.
+func asKind(arg string) (schema.GroupKind, bool) {
+	parts := kindArgument.FindStringSubmatch(arg)
+	if parts == nil {
+		return schema.GroupKind{}, false
+	}
+	gk := schema.GroupKind{Group: parts[1], Kind: parts[2]}
+	isCapitalized := gk.Kind[:1] != strings.ToLower(gk.Kind[:1])
+	if info, err := os.Stat(arg); err == nil {
+		return gk, info.IsDir() && isCapitalized
+	}
+	_, isNear := keys.NearMissOfKnown(keys.Name(gk))
+	return gk, isCapitalized || isNear || strings.Contains(gk.Group, ".")
+}
+
+// completeKinds leaves the shell to complete files when no kind fits.
+func completeKinds(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var names []cobra.Completion
+	for _, gk := range keys.KnownKinds() {
+		if name := keys.Name(gk); typed != "" && strings.HasPrefix(name, typed) {
+			names = append(names, name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveDefault
+}
+
+func printExplained(s *streams, e explained) {
+	subject := keys.Name(schema.GroupKind{Group: e.Group, Kind: e.Kind})
+	if e.Verdict != nil {
+		subject = strings.TrimSpace(subject + " " + qualifiedName(*e.Verdict))
+	}
+	if e.Winner == "" {
+		output.Linef(s.out, "%s has no check, so it has no health", subject)
+	} else {
+		output.Linef(s.out, "%s is judged by %s", subject, e.Winner)
+	}
+
+	var rows [][]string
+	for i, c := range e.Candidates {
+		outcome := s.palette.Paint(output.Green, "wins")
+		if c.Lost != "" {
+			outcome = s.palette.Paint(output.Plain, "lost: "+string(c.Lost))
+		}
+		rows = append(rows, []string{"  " + strconv.Itoa(i+1) + ".", output.Safe(c.Check), outcome, output.Safe(c.Where)})
+	}
+	output.WriteTable(s.out, rows)
+	for _, note := range e.Notes {
+		output.Linef(s.out, "%s", note)
+	}
+	if e.Verdict != nil && e.Winner != "" {
+		printVerdict(s, *e.Verdict)
+	}
+}
+
+func printVerdict(s *streams, v verdict) {
+	if v.Status == "" {
+		fmt.Fprintln(s.out, "The check returned nil, so this resource has no health.")
+		return
+	}
+	if v.Declined != "" {
+		output.Linef(s.out, "The script returned nil, and handed over to the %s.", v.Check)
+	}
+	fmt.Fprintln(s.out, strings.TrimSuffix("Verdict: "+s.paintStatus(v.Status)+": "+output.Safe(remark(v)), ": "))
+}

@@ -1,0 +1,119 @@
+package commands
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/internal/keys"
+	"argocd-health/internal/settings"
+	"argocd-health/util/lua/healthcheck"
+	"argocd-health/util/lua/healthmatch"
+)
+
+// kindReport explains the choice for one kind.
+type kindReport struct {
+	Group string `json:"group"`
+	Kind  string `json:"kind"`
+	// Winner is empty if there is no check.
+	Winner string `json:"winner"`
+	// Candidates are in order of precedence, with the keys that have no script at the end.
+	Candidates []candidate `json:"candidates"`
+	// Notes say what the winner hides, and which keys nearly match.
+	Notes []string `json:"notes"`
+}
+
+// candidate is a check that matches.
+type candidate struct {
+	Check string `json:"check"`
+	// Lost is empty for the winner.
+	Lost healthmatch.Reason `json:"lost,omitempty"`
+	// Where an override is written.
+	Where string `json:"where,omitempty"`
+}
+
+// explainer remembers its reports, since a list has many resources of few kinds.
+type explainer struct {
+	settings *settings.Settings
+	checks   *healthcheck.Checks
+	reports  map[subject]kindReport
+}
+
+// subject is all that the choice depends on.
+type subject struct {
+	gk          schema.GroupKind
+	isComposite bool
+}
+
+// report explains the choice for obj.
+func (e *explainer) report(obj *unstructured.Unstructured) kindReport {
+	about := subject{obj.GroupVersionKind().GroupKind(), healthmatch.IsComposite(obj)}
+	if _, ok := e.reports[about]; !ok {
+		e.reports[about] = newKindReport(e.settings, about.gk, e.checks.Explain(obj))
+	}
+	return e.reports[about]
+}
+
+func newKindReport(parsed *settings.Settings, gk schema.GroupKind, explanation healthmatch.Explanation) kindReport {
+	report := kindReport{Group: gk.Group, Kind: gk.Kind, Candidates: []candidate{}, Notes: hidingNotes(explanation)}
+	if explanation.Winner.Source != "" {
+		report.Winner = explanation.Winner.String()
+		report.add(parsed, explanation.Winner, "")
+	}
+	for _, loser := range explanation.Losers {
+		report.add(parsed, loser.Check, loser.Reason)
+	}
+
+	for _, key := range slices.Sorted(maps.Keys(parsed.Keys)) {
+		override, at := parsed.Overrides[key], mention(parsed.Keys[key])
+		if override.HealthLua == "" && !override.UseOpenLibs {
+			continue
+		}
+		if miss, ok := keys.NearMiss(key, gk); ok {
+			report.notef("Near miss: %q (%s) does not match, because %s. The key %q would.", at.Written, at.Place, miss.Why(), miss.Meant)
+		} else if override.HealthLua == "" && keys.Matches(key, gk) && !explanation.Winner.UseOpenLibs {
+			report.notef("The useOpenLibs of %q (%s) has no effect: the flag is taken from the winning key alone.", at.Written, at.Place)
+		}
+	}
+	if miss, ok := keys.NearMissOfKnown(keys.Name(gk)); ok {
+		report.notef("Did you mean %s (%s)?", miss.Meant, miss.Why())
+	}
+	return report
+}
+
+func (r *kindReport) add(parsed *settings.Settings, check healthmatch.Check, lost healthmatch.Reason) {
+	c := candidate{Check: check.String(), Lost: lost}
+	if keys.IsOverride(check) {
+		key := parsed.Keys[check.Key]
+		if key == nil {
+			return // The parser made it up, to ignore differences in the status.
+		}
+		c.Where = mention(key).Place.String()
+	}
+	r.Candidates = append(r.Candidates, c)
+}
+
+func (r *kindReport) notef(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+func mention(key *settings.Key) settings.Mention {
+	if key.Script.Written != "" {
+		return key.Script
+	}
+	return key.First
+}
+
+func hidingNotes(explanation healthmatch.Explanation) []string {
+	switch hidden, ok := keys.HiddenBuiltin(explanation); {
+	case !ok:
+		return []string{}
+	case hidden.Source == healthmatch.SourceGo:
+		return []string{fmt.Sprintf("The override hides the %s, except when its script returns nil.", hidden)}
+	default:
+		return []string{fmt.Sprintf("The override hides the %s, even when its script returns nil.", hidden)}
+	}
+}

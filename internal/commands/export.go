@@ -1,0 +1,88 @@
+package commands
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/discovery"
+
+	"argocd-health/internal/export"
+)
+
+func newExportCommand(s *streams, source *settingsSource) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export [FILE...]",
+		Short: "Write an argocd-cm with which stock Argo CD picks the same checks",
+		Long: `Print argocd-cm with an exact key for each kind that a wildcard key judges, so that stock Argo CD has nothing left to
+choose by chance. Other settings are kept.
+
+The kinds are those of the resources in each FILE, and those that its CRDs and Crossplane XRDs define. They are the
+cluster's with --load-cluster-kinds, or with --load-cluster-settings and no FILE. Keep your own argocd-cm as the
+source, and export again when it or the kinds change.`,
+		Example: `  kubectl get crds -o yaml | argocd-health export - --argocd-cm-path argocd-cm.yaml > stock-argocd-cm.yaml
+
+  # Also bring the Crossplane and OLM scripts to stock
+  argocd-health export --load-cluster-kinds --argocd-cm-path argocd-cm.yaml --with-scripts crossplane,olm`,
+	}
+	clusterKinds := cmd.Flags().Bool("load-cluster-kinds", false, "Add every kind that the cluster serves")
+	scripts := (&choices[string]{allowed: slices.Sorted(maps.Keys(export.ScriptSets))}).register(cmd, "with-scripts", "", "Built-in scripts to bring to stock")
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		discover := *clusterKinds || source.fromCluster && len(paths) == 0
+		if len(paths) == 0 && !discover {
+			return usageError(cmd, errors.New("name files of CRDs or resources, or pass --load-cluster-kinds"))
+		}
+		parsed, err := source.load(cmd.Context(), paths)
+		if err != nil {
+			return err
+		}
+		inUse := export.InUse{}
+		if err := s.resources().Each(paths, inUse.Add); err != nil {
+			return err
+		}
+		if discover {
+			if err := discoverKinds(s, source, inUse); err != nil {
+				return err
+			}
+		}
+
+		result, err := export.Run(cmd.Context(), parsed, inUse, scripts.chosen)
+		if err != nil {
+			return err
+		}
+		if _, err := s.out.Write(result.YAML); err != nil {
+			return err
+		}
+		s.notef("Added %s for %s.", count(result.Pinned, "exact key"), count(len(inUse), "kind"))
+		if !source.isSet() {
+			s.warnf("no settings were given, so merge this into your argocd-cm and do not replace it")
+		}
+		if parsed.IsValues {
+			s.warnf("copy the data into configs.cm, and do not apply it: it lacks the chart's defaults and options")
+		}
+		for _, warning := range result.Warnings {
+			s.warnf("%s", warning)
+		}
+		if result.TooLarge {
+			return errFailed
+		}
+		return nil
+	}
+	return cmd
+}
+
+func discoverKinds(s *streams, source *settingsSource, inUse export.InUse) error {
+	client, err := source.client()
+	if err != nil {
+		return err
+	}
+	err = inUse.Discover(client.Discovery())
+	// A metrics server that is down is no reason to give up.
+	if partial, ok := errors.AsType[*discovery.ErrGroupDiscoveryFailed](err); ok {
+		s.warnf("some kinds are left out: %v", partial)
+		return nil
+	}
+	return err
+}

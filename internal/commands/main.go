@@ -1,0 +1,79 @@
+// Package commands is the command line of argocd-health. Each command has a file with its name, which holds its flags,
+// its help and what it prints. check, explain and test judge a resource once, and word the healthcheck.Result.
+package commands
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/go-logr/logr"
+	"github.com/sirupsen/logrus"
+	"k8s.io/klog/v2"
+
+	"argocd-health/internal/output"
+)
+
+// The exit codes.
+const (
+	exitOK       = 0
+	exitFailed   = 1
+	exitBadInput = 2
+)
+
+const argoModule = "github.com/argoproj/argo-cd/v3"
+
+// errFailed ends a command that did its job and has already printed what is wrong.
+var errFailed = errors.New("failed")
+
+// Main runs the command line, and returns the exit code.
+func Main() int {
+	// What these would log, such as a key that does not compile, the commands say in their own words.
+	logrus.SetOutput(io.Discard)
+	klog.SetLogger(logr.Discard())
+
+	switch err := run(); {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFailed):
+		return exitFailed
+	default:
+		printError(err)
+		return exitBadInput
+	}
+}
+
+func run() error {
+	if !isPatched() {
+		return errors.New("this binary was built against stock Argo CD, whose verdicts differ from the patched controller's; build it with `make build`")
+	}
+	s := &streams{in: os.Stdin, err: os.Stderr, palette: output.PaletteFor(os.Stdout)}
+	stdout, restore, err := output.DivertStdout(&s.scripts)
+	if err != nil {
+		return err
+	}
+	defer restore()
+	s.out = bufio.NewWriter(stdout)
+	err = newRootCommand(s).Execute()
+	return cmp.Or(s.out.Flush(), err)
+}
+
+// isPatched reports whether the assembled tree took the place of Argo CD in this build.
+func isPatched() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.ContainsFunc(info.Deps, func(module *debug.Module) bool { return module.Path == argoModule && module.Replace != nil })
+}
+
+func printError(err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			printError(each)
+		}
+		return
+	}
+	output.Linef(os.Stderr, "error: %v", err)
+}

@@ -1,0 +1,115 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"argocd-health/internal/input"
+	"argocd-health/internal/settings"
+	argocli "github.com/argoproj/argo-cd/v3/util/cli"
+)
+
+const (
+	flagPath    = "argocd-cm-path"
+	flagCluster = "load-cluster-settings"
+
+	// requestTimeout applies without --request-timeout, so that a cluster that does not answer cannot hang a CI job.
+	requestTimeout = 30 * time.Second
+)
+
+// settingsSource is the flags that say where argocd-cm is. They are those of `argocd admin settings`.
+type settingsSource struct {
+	streams     *streams
+	flags       *pflag.FlagSet
+	path        string
+	fromCluster bool
+	kubeconfig  clientcmd.ClientConfig
+}
+
+func newSettingsSource(root *cobra.Command, s *streams) *settingsSource {
+	flags := root.PersistentFlags()
+	source := &settingsSource{streams: s, flags: flags, kubeconfig: argocli.AddKubectlFlagsToSet(flags)}
+	// There are a score of these, which would bury each command's own flags.
+	flags.VisitAll(func(flag *pflag.Flag) {
+		flag.Hidden = !slices.Contains([]string{"kubeconfig", "context", "namespace"}, flag.Name)
+	})
+	flags.Lookup("kubeconfig").Usage = "Path to a kubeconfig; kubectl's other flags, such as --server and --as, work too"
+	flags.Lookup("namespace").Usage = "Namespace of argocd-cm in the cluster"
+	flags.StringVar(&source.path, flagPath, "", `File with argocd-cm: the ConfigMap, manifests that hold it, or Helm values; "-" for standard input`)
+	flags.BoolVar(&source.fromCluster, flagCluster, false, "Read argocd-cm from the cluster, unless --"+flagPath+" is given")
+	cobra.CheckErr(root.MarkPersistentFlagFilename(flagPath, "yaml", "yml", "json"))
+	return source
+}
+
+func (source *settingsSource) isSet() bool {
+	return source.flags.Changed(flagPath) || source.fromCluster
+}
+
+// load returns settings that Argo CD accepts, and warns of the parts that it ignores. inputs are the command's paths.
+func (source *settingsSource) load(ctx context.Context, inputs []string) (*settings.Settings, error) {
+	if source.path == input.Stdin && slices.Contains(inputs, input.Stdin) {
+		return nil, errors.New("standard input cannot hold both the settings and the resources")
+	}
+	parsed, err := source.parse(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range parsed.Findings {
+		if !f.Fatal && f.Rule.Severity() == settings.SeverityError {
+			source.streams.warnf("%s: %q: %s; %s", f.Place, f.Key, f.Problem, f.Remedy)
+		}
+	}
+	return parsed, parsed.Err()
+}
+
+// parse returns the settings whatever their faults. With no source they are empty.
+func (source *settingsSource) parse(ctx context.Context) (*settings.Settings, error) {
+	cm, err := source.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return cm.Parse(ctx)
+}
+
+func (source *settingsSource) read(ctx context.Context) (*settings.ConfigMap, error) {
+	switch {
+	case source.path != "":
+		file, err := input.Read(source.path, source.streams.in)
+		if err != nil {
+			return nil, err
+		}
+		return settings.FromFile(file)
+	case source.fromCluster:
+		client, err := source.client()
+		if err != nil {
+			return nil, err
+		}
+		namespace, _, err := source.kubeconfig.Namespace()
+		if err != nil {
+			return nil, err
+		}
+		return settings.FromCluster(ctx, client.CoreV1(), namespace)
+	case source.isSet():
+		// As from a variable that is not set. Going on with the built-in checks would give wrong verdicts.
+		return nil, fmt.Errorf("--%s is empty", flagPath)
+	}
+	return &settings.ConfigMap{}, nil
+}
+
+func (source *settingsSource) client() (*kubernetes.Clientset, error) {
+	config, err := source.kubeconfig.ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the kubeconfig: %w", err)
+	}
+	config.Timeout = cmp.Or(config.Timeout, requestTimeout)
+	return kubernetes.NewForConfig(config)
+}

@@ -1,0 +1,72 @@
+package commands
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+
+	"argocd-health/internal/input"
+	"argocd-health/internal/output"
+)
+
+// streams are where a command reads and writes. Results go to out, and everything else to err.
+type streams struct {
+	in  io.Reader
+	out *bufio.Writer
+	err io.Writer
+	// palette is for out.
+	palette output.Palette
+	scripts scriptOutput
+}
+
+// scriptOutput passes what scripts print on to standard error.
+type scriptOutput struct{ muted atomic.Bool }
+
+func (o *scriptOutput) Write(text []byte) (int, error) {
+	if o.muted.Load() {
+		return len(text), nil
+	}
+	return os.Stderr.Write(text)
+}
+
+// notef keeps its place among the results when both go to one terminal.
+func (s *streams) notef(format string, args ...any) {
+	s.out.Flush() // An error stays, for the last flush to report.
+	output.Linef(s.err, format, args...)
+}
+
+func (s *streams) warnf(format string, args ...any) {
+	s.notef("warning: "+format, args...)
+}
+
+func (s *streams) resources() input.Reader {
+	return input.Reader{Stdin: s.in, Skipped: func(doc input.Document) { s.warnf("%s: skipped, as it is not a resource", doc) }}
+}
+
+var statusColors = map[health.HealthStatusCode]output.Color{
+	health.HealthStatusHealthy:     output.Green,
+	health.HealthStatusSuspended:   output.Magenta,
+	health.HealthStatusProgressing: output.Cyan,
+	health.HealthStatusMissing:     output.Yellow,
+	health.HealthStatusDegraded:    output.Red,
+	health.HealthStatusUnknown:     output.Yellow,
+}
+
+func (s *streams) paintStatus(status health.HealthStatusCode) string {
+	if color, ok := statusColors[status]; ok {
+		return s.palette.Paint(color, string(status))
+	}
+	return s.palette.Paint(output.Plain, "-")
+}
+
+// count writes "1 test" or "2 tests".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,105 @@
+// Package input reads the files that a user names: resources, and suites of tests. It takes YAML and JSON however they
+// were saved, gives them the meaning that Kubernetes does, and refuses what is too large. Errors say where the fault is.
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+var (
+	extensions = []string{".yaml", ".yml", ".json"}
+	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+// File is the text of one input, as UTF-8 with LF line ends.
+type File struct {
+	Name string
+	Text string
+}
+
+// Find returns the files below dir whose names are wanted, in lexical order. It leaves out hidden directories.
+func Find(dir string, wanted func(name string) bool) ([]string, error) {
+	var paths []string
+	// The separator makes the walk follow dir if it is a link.
+	root := dir + string(filepath.Separator)
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
+			return filepath.SkipDir
+		case !entry.IsDir() && wanted(entry.Name()):
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths, err
+}
+
+// IsDir reports whether path names a directory.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return path != Stdin && err == nil && info.IsDir()
+}
+
+func isManifest(name string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name))) && !strings.HasPrefix(name, ".")
+}
+
+// Read reads a file, or stdin if path is "-".
+func Read(path string, stdin io.Reader) (File, error) {
+	if path == Stdin {
+		return read("standard input", stdin)
+	}
+	return ReadFile(path)
+}
+
+// ReadFile reads a file in UTF-8, or in UTF-16 with a byte order mark.
+func ReadFile(path string) (File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return File{}, fileError(path, err)
+	}
+	defer file.Close()
+	return read(path, file)
+}
+
+func read(name string, from io.Reader) (File, error) {
+	var text strings.Builder
+	decoded := transform.NewReader(from, unicode.BOMOverride(encoding.UTF8Validator))
+	_, err := io.Copy(&text, io.LimitReader(decoded, MaxBytes+1))
+	switch {
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return File{}, fmt.Errorf("%s: line %d is not UTF-8; save the file as UTF-8", name, strings.Count(text.String(), "\n")+1)
+	case err != nil:
+		return File{}, fileError(name, err)
+	case text.Len() > MaxBytes:
+		return File{}, fmt.Errorf("%s: %w", name, errTooLarge)
+	case strings.Contains(text.String(), "\x00"):
+		return File{}, fmt.Errorf("%s: it is binary, or UTF-16 without a byte order mark; save the file as UTF-8", name)
+	case strings.Contains(text.String(), "\r"):
+		return File{Name: name, Text: lineEnds.Replace(text.String())}, nil
+	}
+	return File{Name: name, Text: text.String()}, nil
+}
+
+func fileError(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}

@@ -1,0 +1,209 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// A type that no cluster could serve is refused, since it would quietly have no check.
+var (
+	validKind       = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
+	validAPIVersion = regexp.MustCompile(`^([a-z0-9][a-z0-9.-]*/)?[a-z0-9-]+$`)
+)
+
+// Reader reads resources from files, directories and standard input.
+type Reader struct {
+	Stdin io.Reader
+	// Skipped is told of each document in a directory that is no resource, such as a chart's values.
+	Skipped func(Document)
+}
+
+// Visit is given resources one at a time, so that they need not all be kept.
+type Visit func(*unstructured.Unstructured)
+
+// Each visits the resources in paths, in order. A path that holds nothing is an error, for that is what a failed
+// command leaves in a pipe; an empty List is not.
+func (r Reader) Each(paths []string, visit Visit) error {
+	for _, path := range paths {
+		if err := r.eachInPath(path, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r Reader) eachInPath(path string, visit Visit) error {
+	if !IsDir(path) {
+		file, err := Read(path, r.Stdin)
+		if err != nil {
+			return err
+		}
+		return file.EachResource(visit)
+	}
+	paths, err := Find(path, isManifest)
+	if err != nil {
+		return err
+	}
+	total := 0
+	for _, path := range paths {
+		file, err := ReadFile(path)
+		if err != nil {
+			return err
+		}
+		count, err := file.each(visit, r.Skipped)
+		if err != nil {
+			return err
+		}
+		total += count
+	}
+	if total == 0 {
+		return fmt.Errorf("%s: no resources found in %s files", path, strings.Join(extensions, ", "))
+	}
+	return nil
+}
+
+// EachResource visits the resources of a file that must hold nothing else.
+func (f File) EachResource(visit Visit) error {
+	count, err := f.each(visit, nil)
+	if err == nil && count == 0 {
+		return fmt.Errorf("%s: no resources found", f.Name)
+	}
+	return err
+}
+
+// each returns how many documents were resources or lists. With no skip function, any other is an error.
+func (f File) each(visit Visit, skip func(Document)) (int, error) {
+	count := 0
+	budget := newBudget(f.Text)
+	for doc, err := range f.documents(budget, decodeOrCut) {
+		if err != nil {
+			return 0, err
+		}
+		switch list, isCut := doc.Value.(*cutList); {
+		case skip != nil && !isCut && !looksLikeResource(doc.Value):
+			skip(doc)
+			continue
+		case countLines(doc.Text, "kind:") > 1 && countLines(doc.Text, "metadata:") > 1:
+			// YAML lets the last of two equal keys win, which here would lose a whole resource.
+			err = errors.New(`kind and metadata appear twice; put a line "---" between resources`)
+		case isCut:
+			err = flattenCut(list.values(doc.Line), budget, visit)
+		default:
+			err = flatten(doc.Value, visit)
+		}
+		if err != nil {
+			return 0, fmt.Errorf("%s: %w", doc, err)
+		}
+		count++
+	}
+	return count, nil
+}
+
+func decodeOrCut(line int, text string) iter.Seq2[Document, error] {
+	if list := cut(text); list != nil {
+		return func(yield func(Document, error) bool) { yield(Document{Line: line, Text: text, Value: list}, nil) }
+	}
+	return decodeSection(line, text)
+}
+
+func looksLikeResource(value any) bool {
+	if items, ok := value.([]any); ok {
+		return slices.ContainsFunc(items, looksLikeResource)
+	}
+	fields, _ := value.(map[string]any)
+	return fields["kind"] != nil || fields["metadata"] != nil
+}
+
+func countLines(text, prefix string) int {
+	count := strings.Count(text, "\n"+prefix)
+	if strings.HasPrefix(text, prefix) {
+		count++
+	}
+	return count
+}
+
+// flatten visits a resource, or the items of a list.
+func flatten(value any, visit Visit) error {
+	if items, ok := value.([]any); ok {
+		return flattenItems(items, visit)
+	}
+	fields, ok := value.(map[string]any)
+	if !ok {
+		return errors.New("it is not a Kubernetes resource: want a mapping with apiVersion and kind")
+	}
+	obj := &unstructured.Unstructured{Object: fields}
+	// A list has no name, which tells it from a custom resource that has items of its own.
+	itemKind := strings.TrimSuffix(obj.GetKind(), "List")
+	if items, ok := fields["items"].([]any); ok && obj.GetName() == "" || obj.GetKind() == "List" && (ok || fields["items"] == nil) {
+		for _, item := range items {
+			// The API server leaves the type out of the items of a DeploymentList.
+			if item, ok := item.(map[string]any); ok && itemKind != "" && itemKind != obj.GetKind() && item["kind"] == nil {
+				item["apiVersion"], item["kind"] = obj.GetAPIVersion(), itemKind
+			}
+		}
+		return flattenItems(items, visit)
+	}
+	if err := validate(obj); err != nil {
+		return err
+	}
+	visit(obj)
+	return nil
+}
+
+func flattenItems(items []any, visit Visit) error {
+	for i, item := range items {
+		if err := flatten(item, visit); err != nil {
+			return fmt.Errorf("item %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func flattenCut(items iter.Seq2[any, error], budget *budget, visit Visit) error {
+	const itemDepth = 2
+	number := 0
+	for item, err := range items {
+		if err != nil {
+			return err
+		}
+		number++
+		if item, err = budget.convert(item, itemDepth); err == nil {
+			err = flatten(item, visit)
+		}
+		if err != nil {
+			return fmt.Errorf("item %d: %w", number, err)
+		}
+	}
+	return nil
+}
+
+func validate(obj *unstructured.Unstructured) error {
+	switch {
+	case obj.GetKind() == "":
+		return errors.New("kind is missing, or is not a string")
+	case obj.GetKind() == "List":
+		return errors.New("the items of a List must be a sequence")
+	case !validKind.MatchString(obj.GetKind()):
+		return fmt.Errorf("kind %+q is not made of letters and digits", obj.GetKind())
+	case obj.GetAPIVersion() == "":
+		return errors.New("apiVersion is missing, or is not a string")
+	case !validAPIVersion.MatchString(obj.GetAPIVersion()):
+		return fmt.Errorf("apiVersion %+q is not GROUP/VERSION in lower case", obj.GetAPIVersion())
+	}
+	if _, ok := obj.Object["metadata"].(map[string]any); !ok && obj.Object["metadata"] != nil {
+		return errors.New("metadata is not a mapping")
+	}
+	// One such value would hide every annotation from Argo CD, the hook annotations included.
+	annotations, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "metadata", "annotations")
+	if _, _, err := unstructured.NestedNullCoercingStringMap(obj.Object, "metadata", "annotations"); err != nil && annotations != nil {
+		return errors.New("metadata.annotations must hold only strings; quote values such as true and 1")
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+// Package keys answers questions about the keys of overrides, such as *.upbound.io/*: which kinds a key can match, what
+// two keys have in common, and which kind a misspelt key was meant for.
+//
+// It only finds examples. healthmatch parses the keys, and decides whether one matches and which one wins.
+package keys
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gobwas/glob"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/util/lua/healthmatch"
+)
+
+// Key is an override key that compiles.
+type Key struct {
+	Text string
+	// Examples are valid kinds that it matches, the most ordinary first. In the core group they are real ones.
+	Examples []schema.GroupKind
+	// Exhaustive says that the examples stand for all that it matches: another key that matches each of them matches
+	// whatever this one does.
+	Exhaustive bool
+	// TooManyForms says that it has more than healthmatch.MaxForms, and was not looked into.
+	TooManyForms bool
+	forms        []form
+}
+
+// form is a pattern for a group and one for a kind, with no braces. The core group's is empty.
+type form struct{ group, kind pattern }
+
+// Parse returns nil if text does not compile.
+func Parse(text string) *Key {
+	expansions, err := healthmatch.Expand(text)
+	if errors.Is(err, healthmatch.ErrTooManyForms) {
+		return &Key{Text: text, TooManyForms: true}
+	}
+	if err != nil {
+		return nil
+	}
+	key := &Key{Text: text}
+	for _, terms := range expansions {
+		key.forms = append(key.forms, newPattern(terms).split()...)
+	}
+	// No CRD can add a kind to the core group, so only its real kinds count.
+	for _, gk := range KnownKinds() {
+		if gk.Group == "" && Matches(text, gk) {
+			name, _ := healthmatch.Expand(gk.Kind) // A kind's name is a valid key.
+			key.forms = append(key.forms, form{kind: newPattern(name[0])})
+		}
+	}
+	key.findExamples()
+	return key
+}
+
+// Matches asks the matcher whether a key matches a kind.
+func Matches(key string, gk schema.GroupKind) bool {
+	_, ok := healthmatch.MostSpecific([]string{key}, gk)
+	return ok
+}
+
+// IsExact reports whether a key has no wildcards, braces or escapes.
+func IsExact(key string) bool {
+	return glob.QuoteMeta(key) == key
+}
+
+// Within reports whether other matches all the examples of k.
+func (k *Key) Within(other *Key) bool {
+	return !slices.ContainsFunc(k.Examples, func(gk schema.GroupKind) bool { return !Matches(other.Text, gk) })
+}
+
+// split returns the forms of p outside the core group: one for each term that can stand for the slash.
+func (p pattern) split() []form {
+	if slash := slices.IndexFunc(p, func(t term) bool { return t.slash && t.chars == 0 }); slash >= 0 {
+		return []form{{p[:slash], p[slash+1:]}}
+	}
+	var forms []form
+	for i, t := range p {
+		if t.star {
+			forms = append(forms, form{p[:i+1], p[i:]})
+		} else if t.slash {
+			forms = append(forms, form{p[:i], p[i+1:]})
+		}
+	}
+	return forms
+}

@@ -1,0 +1,55 @@
+// Package output writes lines, tables and JSON. Names and messages come from files and scripts, so it escapes control
+// characters, which could act on a terminal. It also keeps what scripts print out of the results.
+package output
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Safe returns text on one line, with control characters as escapes such as \n and \x1b.
+func Safe(text string) string {
+	return escape(text, isControl, func(char rune) string { return strings.Trim(strconv.QuoteRuneToASCII(char), "'") })
+}
+
+// Linef writes one line, in which every control character is escaped.
+func Linef(w io.Writer, format string, args ...any) {
+	fmt.Fprintln(w, Safe(fmt.Sprintf(format, args...)))
+}
+
+// WriteJSON writes value as indented JSON. It also escapes the control characters that JSON allows raw.
+func WriteJSON(w io.Writer, value any) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	leftRaw := func(char rune) bool { return char != '\n' && isControl(char) }
+	_, err := io.WriteString(w, escape(text.String(), leftRaw, func(char rune) string { return fmt.Sprintf(`\u%04x`, char) }))
+	return err
+}
+
+func isControl(char rune) bool {
+	return unicode.IsControl(char) || char > unicode.MaxLatin1 && unicode.In(char, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// escape also replaces bytes that are not UTF-8, some of which are controls to an 8-bit terminal.
+func escape(text string, unsafe func(rune) bool, spell func(rune) string) string {
+	var escaped strings.Builder
+	escaped.Grow(len(text))
+	for _, char := range text {
+		if unsafe(char) {
+			escaped.WriteString(spell(char))
+		} else {
+			escaped.WriteRune(char)
+		}
+	}
+	return escaped.String()
+}

@@ -1,0 +1,189 @@
+package settings
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gobwas/glob"
+	yamlnode "go.yaml.in/yaml/v3"
+	"sigs.k8s.io/yaml"
+
+	argosettings "github.com/argoproj/argo-cd/v3/util/settings"
+)
+
+const (
+	compareOptions = "resource.compareoptions"
+	notLoaded      = ", so Argo CD loads no overrides at all"
+)
+
+// Settings are the resource overrides of a ConfigMap.
+type Settings struct {
+	*ConfigMap
+	// Overrides come from Argo CD's parser, which was given everything that has no fatal finding.
+	Overrides Overrides
+	// Keys says where each key of Overrides is written. It lacks the keys that the parser adds of its own accord.
+	Keys map[string]*Key
+	// Findings are the faults in how the overrides are written, in the order of the file.
+	Findings []Finding
+}
+
+// Key is where the parts of one override are written. Split keys can spread them over several settings.
+type Key struct {
+	// First is its first mention. The others are zero for a part that is not set.
+	First, Script, OpenLibs Mention
+	// source is the node of the script, behind any aliases. It is nil for a split key.
+	source *yamlnode.Node
+}
+
+// SharesScript reports whether an anchor gives two keys one script. Equal copies do not count: they drift apart.
+func (k *Key) SharesScript(other *Key) bool {
+	return k.source != nil && k.source == other.source
+}
+
+// Mention is one place where an override is written.
+type Mention struct {
+	// Written is the key as it stands there.
+	Written string
+	Place   Place
+	// valueLine is the line of the file on which the value begins, if its lines are the file's.
+	valueLine int
+}
+
+// IsSplit reports whether it is a setting of its own: resource.customizations.<type>.<group>_<kind>.
+func (m Mention) IsSplit() bool {
+	return m.Place.Setting != Customizations
+}
+
+// AtLine points at a line of the value, counted from 1, where that is a line of the file.
+func (m Mention) AtLine(line int) Mention {
+	if m.valueLine > 0 && line > 0 {
+		m.Place.Line = m.valueLine + line - 1
+	}
+	return m
+}
+
+// Finding makes a finding at this place.
+func (m Mention) Finding(rule Rule, problem, remedy string) Finding {
+	return Finding{Rule: rule, Key: m.Written, Place: m.Place, Problem: problem, Remedy: remedy}
+}
+
+// Parse reads the overrides. Argo CD's parser stops at the first fault and does not say where it is, so each part is
+// tried alone first, and one that fails becomes a finding. The error is for input past a limit.
+func (cm *ConfigMap) Parse(ctx context.Context) (*Settings, error) {
+	if err := cm.checkLimits(); err != nil {
+		return nil, err
+	}
+	s := &Settings{ConfigMap: cm, Keys: map[string]*Key{}}
+	sound := map[string]string{}
+	// The order is Argo CD's: resource.customizations sorts before the split keys, which overwrite it.
+	for _, name := range slices.Sorted(maps.Keys(cm.Data)) {
+		if value, ok := s.scan(name); ok {
+			sound[name] = value
+		}
+	}
+	s.scanPatterns()
+	for _, at := range cm.strays {
+		s.report(at, UnknownField, "it stands outside the settings, so Argo CD never sees it", "indent it below data, or in Helm values below configs.cm")
+	}
+	var err error
+	if s.Overrides, err = ParseOverrides(ctx, sound); err != nil {
+		s.fatal(s.mention(Customizations), InvalidValue, err.Error(), "correct the setting")
+	}
+	SortFindings(s.Findings)
+	return s, nil
+}
+
+// Err says why Argo CD would refuse the overrides, or is nil.
+func (s *Settings) Err() error {
+	var errs []error
+	for _, f := range s.Findings {
+		if f.Fatal {
+			errs = append(errs, fmt.Errorf("%s: %q: %s; %s", f.Place, f.Key, f.Problem, f.Remedy))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// scan returns what Argo CD's parser can be given of a setting, and false if that is nothing.
+func (s *Settings) scan(name string) (string, bool) {
+	value, at, mention := s.Data[name], s.written[name], s.mention(name)
+	if name == compareOptions {
+		err := yaml.Unmarshal([]byte(value), &argosettings.ArgoCDDiffOptions{})
+		if err != nil {
+			s.fatal(mention, InvalidValue, cause(err), "correct the value")
+		}
+		return value, err == nil
+	}
+	if !strings.HasPrefix(name, Customizations) {
+		if !s.scanPrefix(mention) && at.structured {
+			s.report(mention, InvalidValue, "the value is a mapping or a list, and a setting is a string",
+				fmt.Sprintf(`if it is an override, indent it below "%s: |"; if not, write the setting's whole name with dots, or put "|" after the colon`, Customizations))
+		}
+		return "", false
+	}
+	if at.structured {
+		s.fatal(mention, InvalidValue, "the value is a mapping or a list, not a string", `put "|" after the colon`)
+		return "", false
+	}
+	if at.unquoted {
+		s.report(mention, UnquotedValue, "the value is not a string, and the API server takes only strings in a ConfigMap", fmt.Sprintf("write %q, with the quotes", value))
+	}
+	if at.replaces > 0 {
+		s.report(mention, NeverWins, fmt.Sprintf("it replaces the setting of the same name on line %d", at.replaces), "merge the two")
+	}
+	if name == Customizations {
+		return s.scanNested(value), true
+	}
+	return value, s.scanSplit(mention, value)
+}
+
+// scanPatterns finds the keys that are not patterns.
+func (s *Settings) scanPatterns() {
+	for text, key := range s.Keys {
+		if _, err := glob.Compile(text); err != nil {
+			s.report(key.First, InvalidKey, fmt.Sprintf("it does not compile, so it never matches: %v", err), `close each "[" and "{", or escape it with a backslash`)
+		}
+	}
+}
+
+func (s *Settings) mention(setting string) Mention {
+	mention := Mention{Written: setting, Place: s.place(setting, 0)}
+	if s.written[setting].literal {
+		mention.valueLine = mention.Place.Line + 1
+	}
+	return mention
+}
+
+// key returns the record of an override's key, which begins at its first mention.
+func (s *Settings) key(text string, mention Mention) *Key {
+	if s.Keys[text] == nil {
+		s.Keys[text] = &Key{First: mention}
+	}
+	return s.Keys[text]
+}
+
+func (s *Settings) report(at Mention, rule Rule, problem, remedy string) {
+	s.Findings = append(s.Findings, at.Finding(rule, problem, remedy))
+}
+
+func (s *Settings) fatal(at Mention, rule Rule, problem, remedy string) {
+	f := at.Finding(rule, problem+notLoaded, remedy)
+	f.Fatal = true
+	s.Findings = append(s.Findings, f)
+}
+
+// cause drops the layers in which the YAML and JSON libraries wrap an error.
+func cause(err error) string {
+	if typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("a value of type %s stands where one of type %s belongs", typeErr.Value, typeErr.Type.Kind())
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return strings.TrimPrefix(err.Error(), "json: ")
+}
