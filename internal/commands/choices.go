@@ -14,7 +14,7 @@ const none = "none"
 // choices is a flag whose values come from a fixed list, in any case.
 type choices[T ~string] struct {
 	allowed, chosen []T
-	// single makes a value replace the last, where otherwise it replaces only the default.
+	// single keeps only the last value given. Otherwise values add up, and the first replaces the default.
 	single, isSet bool
 }
 

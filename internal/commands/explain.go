@@ -16,7 +16,7 @@ import (
 	"argocd-health/util/lua/healthcheck"
 )
 
-// kindArgument is GROUP/KIND or a bare KIND. A version is let through, as it is in every manifest.
+// kindArgument is GROUP/KIND or a bare KIND. A version, as copied from a manifest, is accepted and ignored.
 var kindArgument = regexp.MustCompile(`^(?:([a-z0-9][a-z0-9.-]*)/)??(?:v\d+(?:(?:alpha|beta)\d+)?/)?([A-Za-z][A-Za-z0-9-]*)$`)
 
 // explained is an item of what `explain -o json` prints.
@@ -77,8 +77,10 @@ A kind in the core group is written alone. Given resources, it also runs the win
 	return cmd
 }
 
-// asKind tells a kind from a path. Scripts are kept in directories named GROUP/KIND, so such a directory is no path,
-// and a name in lower case is a mistyped path unless it has a custom group or is close to a known kind.
+// asKind reports whether an argument is a kind and not a path.
+//
+// What exists on disk is a path, except a directory such as apps/Deployment: scripts are kept in those. What does not
+// exist is a kind if it has a capital, a group with a dot, or a near miss. Otherwise it is a mistyped path.
 func asKind(arg string) (schema.GroupKind, bool) {
 	parts := kindArgument.FindStringSubmatch(arg)
 	if parts == nil {

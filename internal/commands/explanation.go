@@ -31,7 +31,7 @@ type candidate struct {
 	Check string `json:"check"`
 	// Lost is empty for the winner.
 	Lost healthmatch.Reason `json:"lost,omitempty"`
-	// Where an override is written.
+	// Where is the file and line of an override.
 	Where string `json:"where,omitempty"`
 }
 
@@ -42,7 +42,7 @@ type explainer struct {
 	reports  map[subject]kindReport
 }
 
-// subject is all that the choice depends on.
+// subject is the part of a resource that decides which check wins.
 type subject struct {
 	gk          schema.GroupKind
 	isComposite bool
@@ -89,7 +89,7 @@ func (r *kindReport) add(parsed *settings.Settings, check healthmatch.Check, los
 	if keys.IsOverride(check) {
 		key := parsed.Keys[check.Key]
 		if key == nil {
-			return // The parser made it up, to ignore differences in the status.
+			return // Nobody wrote this key: Argo CD's parser adds it, to ignore differences in the status.
 		}
 		c.Where = mention(key).Place.String()
 	}
@@ -100,6 +100,7 @@ func (r *kindReport) notef(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }
 
+// mention locates a key's script, or the key itself if it has none.
 func mention(key *settings.Key) settings.Mention {
 	if key.Script.Written != "" {
 		return key.Script

@@ -32,7 +32,7 @@ var errFailed = errors.New("failed")
 
 // Main runs the command line, and returns the exit code.
 func Main() int {
-	// What these would log, such as a key that does not compile, the commands say in their own words.
+	// The libraries log faults, such as a key that does not compile, which the commands already report.
 	logrus.SetOutput(io.Discard)
 	klog.SetLogger(logr.Discard())
 
@@ -62,7 +62,7 @@ func run() error {
 	return cmp.Or(s.out.Flush(), err)
 }
 
-// isPatched reports whether the assembled tree took the place of Argo CD in this build.
+// isPatched reports whether the build replaced stock Argo CD with the patched tree, as `make build` does.
 func isPatched() bool {
 	info, ok := debug.ReadBuildInfo()
 	return ok && slices.ContainsFunc(info.Deps, func(module *debug.Module) bool { return module.Path == argoModule && module.Replace != nil })

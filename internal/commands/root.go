@@ -28,7 +28,7 @@ It exits with 0 if all is well, 1 if a resource, a rule or a test is not, and 2 
 		Version:       common.GetVersion().Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		// Cobra's own message for an unknown command has several lines.
+		// Errors are printed on one line, and Cobra's own for an unknown command has several.
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil

@@ -38,7 +38,7 @@ type settingsSource struct {
 func newSettingsSource(root *cobra.Command, s *streams) *settingsSource {
 	flags := root.PersistentFlags()
 	source := &settingsSource{streams: s, flags: flags, kubeconfig: argocli.AddKubectlFlagsToSet(flags)}
-	// There are a score of these, which would bury each command's own flags.
+	// kubectl has some twenty flags, which would bury each command's own in the help.
 	flags.VisitAll(func(flag *pflag.Flag) {
 		flag.Hidden = !slices.Contains([]string{"kubeconfig", "context", "namespace"}, flag.Name)
 	})
@@ -99,7 +99,7 @@ func (source *settingsSource) read(ctx context.Context) (*settings.ConfigMap, er
 		}
 		return settings.FromCluster(ctx, client.CoreV1(), namespace)
 	case source.isSet():
-		// As from a variable that is not set. Going on with the built-in checks would give wrong verdicts.
+		// An unset shell variable gives this. Going on with the built-in checks would give wrong verdicts.
 		return nil, fmt.Errorf("--%s is empty", flagPath)
 	}
 	return &settings.ConfigMap{}, nil

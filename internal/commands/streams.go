@@ -18,7 +18,7 @@ type streams struct {
 	in  io.Reader
 	out *bufio.Writer
 	err io.Writer
-	// palette is for out.
+	// palette colors what goes to out.
 	palette output.Palette
 	scripts scriptOutput
 }
@@ -33,9 +33,9 @@ func (o *scriptOutput) Write(text []byte) (int, error) {
 	return os.Stderr.Write(text)
 }
 
-// notef keeps its place among the results when both go to one terminal.
+// notef writes a line to err. It flushes out first, so that a terminal shows both in order.
 func (s *streams) notef(format string, args ...any) {
-	s.out.Flush() // An error stays, for the last flush to report.
+	s.out.Flush() // The writer keeps an error, and the final flush reports it.
 	output.Linef(s.err, format, args...)
 }
 

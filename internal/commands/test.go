@@ -21,7 +21,7 @@ import (
 type testRun struct {
 	*streams
 	checks *healthcheck.Checks
-	// useScripts prefers the health.lua beside a suite to checks.
+	// useScripts is set when no settings are given. A suite then tests the health.lua beside it, if there is one.
 	useScripts, useOpenLibs, verbose bool
 	passed, failed                   int
 	errs                             []error

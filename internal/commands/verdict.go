@@ -10,7 +10,7 @@ import (
 	"argocd-health/util/lua/healthmatch"
 )
 
-// verdict is the health of one resource.
+// verdict is the health of one resource, as check and explain print it.
 type verdict struct {
 	Group     string `json:"group"`
 	Kind      string `json:"kind"`
@@ -19,13 +19,13 @@ type verdict struct {
 	// Status is empty for a resource that has no health.
 	Status  health.HealthStatusCode `json:"status"`
 	Message string                  `json:"message"`
-	// Check names the check that gave the status, or the script that declined to. It is empty if there is none.
+	// Check names the check that ran last. It is empty if there is none.
 	Check string `json:"check"`
 	// Declined names the script that returned nil, and so handed over to a Go check.
 	Declined string `json:"declined,omitempty"`
 	// Failed says that the check ended in an error, which is then the message.
 	Failed bool `json:"failed,omitempty"`
-	// NotCounted is why the status has no part in the Application's.
+	// NotCounted says why the status is left out of the Application's health.
 	NotCounted string `json:"notCounted,omitempty"`
 }
 
@@ -41,7 +41,7 @@ func newVerdict(obj *unstructured.Unstructured, result healthcheck.Result) verdi
 		v.Status, v.Message = status.Status, status.Message
 	}
 	if errors.Is(result.Err, healthcheck.ErrCrashed) {
-		v.Message = errors.Unwrap(result.Err).Error() // Without the check's name.
+		v.Message = errors.Unwrap(result.Err).Error() // A crash is shown without the check's name.
 	}
 	v.NotCounted = whyNotCounted(obj, v.Status)
 	return v

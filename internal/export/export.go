@@ -19,7 +19,7 @@ import (
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
-// ScriptSets maps the name of each set of built-in scripts that stock lacks to the groups of its directories.
+// ScriptSets are the sets of built-in scripts that stock lacks, each with the groups that it covers.
 var ScriptSets = map[string][]string{
 	"crossplane": {"crossplane.io", "upbound.io"},
 	"olm":        {"operators.coreos.com", "olm.operatorframework.io"},
@@ -35,8 +35,8 @@ type Result struct {
 	Warnings []string
 }
 
-// Run gives an exact key to each kind that a wildcard key judges, or a built-in script of one of scriptSets. Stock
-// looks at exact keys first, and takes nothing but health from one that holds nothing else.
+// Run gives an exact key to each kind that a wildcard key judges, or a built-in script of one of scriptSets. A
+// new key holds only the script and its flag, so it changes nothing but health.
 func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets []string) (*Result, error) {
 	checks := healthcheck.For(parsed.Overrides)
 	pins := map[string]healthmatch.Check{}
@@ -80,7 +80,8 @@ func needsPin(check healthmatch.Check, scriptSets []string) bool {
 	}
 }
 
-// withPins puts the keys in resource.customizations. Split keys could not share a script, nor hold a long group.
+// withPins adds the pins to resource.customizations. Split keys would not do: they cannot share a script through an
+// anchor, and their length is limited.
 func withPins(original map[string]string, pins map[string]healthmatch.Check) (map[string]string, error) {
 	data := map[string]string{}
 	maps.Copy(data, original)
@@ -107,7 +108,7 @@ func withPins(original map[string]string, pins map[string]healthmatch.Check) (ma
 			fields[settings.FieldOpenLibs] = true
 		}
 		entries[name] = fields
-		// An empty script or a flag without one did nothing so far, but would now overwrite the new entry.
+		// A split key with an empty script, or only a flag, had no effect, but would overwrite the pin.
 		delete(data, settings.SplitKey(name))
 		delete(data, settings.SplitOpenLibsKey(name))
 	}
@@ -116,7 +117,7 @@ func withPins(original map[string]string, pins map[string]healthmatch.Check) (ma
 	return data, err
 }
 
-// verify reads the result as Argo CD will. Its YAML library has limits of its own on aliases.
+// verify parses the result as Argo CD will, because its YAML library refuses too many aliases.
 func verify(ctx context.Context, data map[string]string, pins map[string]healthmatch.Check) error {
 	overrides, err := settings.ParseOverrides(ctx, data)
 	if err != nil {

@@ -18,7 +18,7 @@ var (
 	xrd = schema.GroupKind{Group: "apiextensions.crossplane.io", Kind: "CompositeResourceDefinition"}
 )
 
-// InUse is a set of kinds. The value says whether Crossplane reconciles the kind, which its name does not tell.
+// InUse is the set of kinds that a user has. The value is true if Crossplane reconciles the kind.
 type InUse map[schema.GroupKind]bool
 
 // Add records the kind of obj, and the kinds that it defines if it is a CRD or a Crossplane XRD.
@@ -57,7 +57,7 @@ func (u InUse) Discover(client discovery.DiscoveryInterface) error {
 	return nil
 }
 
-// sample returns a resource for which the matcher chooses as it does for the kind's real ones.
+// sample returns a made-up resource that gets the same check as the real ones of its kind.
 func (u InUse) sample(gk schema.GroupKind) *unstructured.Unstructured {
 	obj := keys.NewResource(gk)
 	if u[gk] {

@@ -14,7 +14,7 @@ import (
 
 const (
 	nearLimit = settings.MaxBytes * 3 / 4
-	// maxExpanded is what could have been written without aliases. Past it, parsing is dearer than Argo CD expects.
+	// maxExpanded is the most that a ConfigMap holds without aliases. Argo CD does not expect to parse more.
 	maxExpanded = settings.MaxBytes
 )
 
@@ -42,7 +42,7 @@ func (r *Result) warnOfSize(data map[string]string, pins map[string]healthmatch.
 	}
 }
 
-// warnOfOverlap names one pair of the wildcard keys, which stay for the sake of kinds that were not listed.
+// warnOfOverlap names one pair of wildcard keys that overlap. The wildcards stay, for the kinds that were not listed.
 func (r *Result) warnOfOverlap(overrides settings.Overrides) {
 	var earlier []*keys.Key
 	for _, text := range slices.Sorted(maps.Keys(overrides)) {

@@ -16,20 +16,20 @@ import (
 )
 
 var (
-	// plain is a string that means the same unquoted in YAML 1.1, where y, no and off do not.
+	// plain matches a string that needs no quotes. Short words get them: YAML 1.1 reads y, no and off as booleans.
 	plain = regexp.MustCompile(`^(v1|[A-Za-z][\w./-]{3,})$`)
-	// literal is a string that a block keeps as it is. The YAML library cannot read back one that begins with a blank.
+	// literal matches a string to write as a "|" block. The YAML library cannot read back one that begins with a blank.
 	literal = regexp.MustCompile(`^\S.*\n`)
 )
 
 // writer builds YAML with sorted keys.
 type writer struct {
-	// shared has the first node of each long string, if those are to be written once.
+	// shared has the first node of each long string. It is nil unless repeats are to be aliases.
 	shared  map[string]*yaml.Node
 	anchors int
 }
 
-// marshal writes value as it is in JSON. With share, each script and other long text is written once, under an anchor.
+// marshal writes value as YAML, by its JSON tags. With share, each script or long text is written once, under an anchor.
 func marshal(value any, share bool) ([]byte, error) {
 	encoded, err := json.Marshal(value)
 	if err != nil {

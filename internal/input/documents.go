@@ -15,7 +15,7 @@ import (
 // jsonStart tells JSON from YAML's flow style, in which keys are seldom quoted.
 var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 
-// pastingTraps are causes of a syntax error that neither the library's message nor an editor shows.
+// pastingTraps come with pasted text, and cause syntax errors whose messages do not point at them.
 var pastingTraps = []struct{ text, hint string }{
 	{"\n```", "it has a Markdown fence"},
 	{"\u00a0", "it has a no-break space"},
@@ -127,7 +127,7 @@ func decodeSection(line int, text string) iter.Seq2[Document, error] {
 	}
 }
 
-// decodeJSON yields the JSON values at the start of text. What is left may yet be YAML, such as a comment.
+// decodeJSON yields the JSON values at the start of text. It returns the rest, which may be YAML, such as a comment.
 func decodeJSON(line int, text string, yield func(Document, error) bool) (rest string, restLine int, more bool) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
@@ -147,7 +147,7 @@ func decodeJSON(line int, text string, yield func(Document, error) bool) (rest s
 	}
 }
 
-// decodeYAMLAt decodes text that begins on a line of a file, and counts the lines in an error as the file does.
+// decodeYAMLAt decodes text that begins on the given line of a file. An error has the file's line numbers.
 func decodeYAMLAt(line int, text string) (any, error) {
 	value, err := decodeYAML(text)
 	if err == nil || errors.Is(err, ErrLimit) {
@@ -172,7 +172,7 @@ func decodeYAML(text string) (any, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	err := decoder.Decode(&value)
 	if err == nil {
-		// The first call stops at the end of a value, whatever follows it.
+		// Decode stops at the end of a value, so only a second call finds a fault after it.
 		err = decoder.Decode(&extra)
 	}
 	if err == nil || errors.Is(err, io.EOF) {

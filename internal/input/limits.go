@@ -14,7 +14,7 @@ const (
 	// MaxDocumentBytes bounds the YAML that is decoded in one piece, which takes some thirty times its size in memory.
 	// The API server takes 3 MiB.
 	MaxDocumentBytes = 32 << 20
-	// maxAliasedValues is how many more values a file may hold than it has bytes, as only aliases can make it.
+	// maxAliasedValues bounds what aliases add. Without them, a file cannot hold more values than it has bytes.
 	maxAliasedValues = 1_000_000
 	// MaxDepth bounds nesting. The schemas of the largest CRDs need about a fifth of it.
 	MaxDepth = 256
@@ -30,7 +30,7 @@ var (
 	errAliases  = fmt.Errorf("%w: its aliases expand to too much data", ErrLimit)
 )
 
-// markLimit rewords the YAML library's own refusals, which have no type.
+// markLimit turns the YAML library's own refusals into ErrLimit. Only their text tells them from other errors.
 func markLimit(err error) error {
 	switch {
 	case strings.HasSuffix(err.Error(), "excessive aliasing"):
@@ -41,8 +41,8 @@ func markLimit(err error) error {
 	return err
 }
 
-// budget is how much more a file may hold. The YAML library counts the nodes that aliases repeat, but not their size,
-// and starts anew with each document.
+// budget is how much more a file may expand to. The YAML library's own limit is not enough: it counts the nodes that
+// aliases repeat but not their size, and starts anew with each document.
 type budget struct{ bytes, values int }
 
 func newBudget(text string) *budget {

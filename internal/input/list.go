@@ -35,8 +35,8 @@ func cut(text string) *cutList {
 	return list
 }
 
-// values yields the items. One that does not decode alone may be broken, or may use another's anchor. Then the whole
-// List is decoded after all, to tell which.
+// values yields the items. If one does not decode alone, it is broken or uses an anchor in another. The rest then come
+// from decoding the whole List, which fails only in the first case.
 func (l *cutList) values(line int) iter.Seq2[any, error] {
 	return func(yield func(any, error) bool) {
 		done := 0

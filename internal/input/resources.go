@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// A type that no cluster could serve is refused, since it would quietly have no check.
+// A malformed kind or apiVersion is refused. It would match no check, and so pass unnoticed.
 var (
 	validKind       = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 	validAPIVersion = regexp.MustCompile(`^([a-z0-9][a-z0-9.-]*/)?[a-z0-9-]+$`)
@@ -28,8 +28,8 @@ type Reader struct {
 // Visit is given resources one at a time, so that they need not all be kept.
 type Visit func(*unstructured.Unstructured)
 
-// Each visits the resources in paths, in order. A path that holds nothing is an error, for that is what a failed
-// command leaves in a pipe; an empty List is not.
+// Each visits the resources in paths, in order. An empty input is an error, because a command that fails leaves an
+// empty pipe. An empty List is not.
 func (r Reader) Each(paths []string, visit Visit) error {
 	for _, path := range paths {
 		if err := r.eachInPath(path, visit); err != nil {
@@ -200,7 +200,7 @@ func validate(obj *unstructured.Unstructured) error {
 	if _, ok := obj.Object["metadata"].(map[string]any); !ok && obj.Object["metadata"] != nil {
 		return errors.New("metadata is not a mapping")
 	}
-	// One such value would hide every annotation from Argo CD, the hook annotations included.
+	// With one value that is not a string, Argo CD would see no annotations at all, not even a hook's.
 	annotations, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "metadata", "annotations")
 	if _, _, err := unstructured.NestedNullCoercingStringMap(obj.Object, "metadata", "annotations"); err != nil && annotations != nil {
 		return errors.New("metadata.annotations must hold only strings; quote values such as true and 1")

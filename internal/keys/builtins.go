@@ -11,7 +11,7 @@ import (
 	"github.com/argoproj/argo-cd/v3/resource_customizations"
 )
 
-// BuiltinWildcards returns the keys that the wildcard built-in scripts amount to, such as *.upbound.io/*.
+// BuiltinWildcards returns a key for each wildcard built-in script, such as *.upbound.io/*.
 var BuiltinWildcards = sync.OnceValue(func() []string {
 	var keys []string
 	for _, dir := range builtinDirs() {
@@ -22,7 +22,7 @@ var BuiltinWildcards = sync.OnceValue(func() []string {
 	return keys
 })
 
-// BuiltinKey returns the key that matches what the directory of a built-in script does.
+// BuiltinKey writes the directory of a built-in script as a key: _.upbound.io/_ is *.upbound.io/*.
 func BuiltinKey(dir string) string {
 	return strings.ReplaceAll(dir, "_", "*")
 }

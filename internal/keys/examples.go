@@ -7,7 +7,7 @@ import (
 const (
 	// maxExamples bounds the examples of a key.
 	maxExamples = 512
-	// maxSampledForms is how many forms get examples. The matcher's time for each example grows with the key's forms.
+	// maxSampledForms is how many forms get examples. A key with many forms is slow to match against each example.
 	maxSampledForms = 64
 	// maxTries bounds the search for the examples of one pattern.
 	maxTries = 2048
@@ -18,7 +18,7 @@ type grammar struct {
 	// allows reports whether next may come after last, which is 0 at the start.
 	allows    func(last, next byte) bool
 	maxLength int
-	// fillers stand in for a star. They have no letter in common, so that no literal in another key is in all of them.
+	// fillers stand in for a star. They share no letter, so another key cannot match them all by chance.
 	fillers []string
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Two keys can have exponentially much in common. Past these limits, only a part of it is found.
+// The intersection of two keys can have exponentially many forms. Past these limits, only some are found.
 const (
 	maxPairsOfForms = 256
 	maxCommonForms  = 64
@@ -74,7 +74,8 @@ func endsAgree(p, q pattern) bool {
 	return true
 }
 
-// intersect returns one pattern for each way to lay p over q.
+// intersect returns patterns that together match what both p and q do: a* and *b give a*b.
+// from(i, j) does that for p[i:] and q[j:]. A star either ends, or takes in the other pattern's next term.
 func intersect(p, q pattern) []pattern {
 	known := map[[2]int][]pattern{}
 	var from func(i, j int) []pattern
@@ -141,7 +142,7 @@ func (f form) covers(g form) bool {
 	return (len(f.group) == 0) == (len(g.group) == 0) && f.group.covers(g.group) && f.kind.covers(g.kind)
 }
 
-// covers reports whether p matches q, read as a text in which only a star matches a star.
+// covers reports whether p matches all that q does. It matches p against the terms of q, where a star needs a star.
 func (p pattern) covers(q pattern) bool {
 	i, j, lastStar, resume := 0, 0, -1, 0
 	for j < len(q) {

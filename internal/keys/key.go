@@ -19,15 +19,14 @@ type Key struct {
 	Text string
 	// Examples are valid kinds that it matches, the most ordinary first. In the core group they are real ones.
 	Examples []schema.GroupKind
-	// Exhaustive says that the examples stand for all that it matches: another key that matches each of them matches
-	// whatever this one does.
+	// Exhaustive says that no limit cut the examples short. A key that matches them all then matches all that this does.
 	Exhaustive bool
-	// TooManyForms says that it has more than healthmatch.MaxForms, and was not looked into.
+	// TooManyForms says that it has more than healthmatch.MaxForms, and so has no examples.
 	TooManyForms bool
 	forms        []form
 }
 
-// form is a pattern for a group and one for a kind, with no braces. The core group's is empty.
+// form is a pattern for a group and one for a kind, with no braces. An empty group pattern means the core group.
 type form struct{ group, kind pattern }
 
 // Parse returns nil if text does not compile.

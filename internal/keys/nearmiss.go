@@ -8,29 +8,31 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// longName is the length from which two real names seldom differ by one letter, as Role and Rule do.
+// longName is the length from which a difference of one letter is taken for a typo. Short names, such as Role and
+// Rule, can both be real.
 const longName = 8
 
 var version = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
 
 // Miss is how a key fails to match.
 type Miss struct {
-	// Meant is the key with its slips corrected.
+	// Meant is the corrected key.
 	Meant string
+	// slips describe the mistakes.
 	slips []string
 	// doubtful marks a difference that two real kinds could well have.
 	doubtful bool
 }
 
-// Why lists the slips.
+// Why lists the mistakes.
 func (m Miss) Why() string {
 	return strings.Join(m.slips, ", and ")
 }
 
-// reading is one way to take a key as a group and a kind, and what is wrong with writing it so.
+// reading is one way to split a key into a group and a kind. slip is the mistake that this assumes, if any.
 type reading struct{ group, kind, slip string }
 
-// fit is how a group or a kind of a key compares with the real one. It has no slip if it matches.
+// fit compares the group or the kind in a key with the real one. slip is empty if they match.
 type fit struct {
 	meant, slip string
 	doubtful    bool

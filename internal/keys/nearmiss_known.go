@@ -7,7 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// NearMissOfKnown reports whether key, which may be for any custom kind, was clearly meant for one that Argo CD knows.
+// NearMissOfKnown reports whether key was clearly meant for a kind that Argo CD knows. Doubtful misses do not count,
+// because the key may be right for a custom kind.
 func NearMissOfKnown(key string) (Miss, bool) {
 	written := ParseName(key)
 	groupIsKnown := false
@@ -32,8 +33,8 @@ func NearMissOfKnown(key string) (Miss, bool) {
 	return best, best.Meant != ""
 }
 
-// families returns written as it would be among the groups of each wildcard built-in script:
-// s3.aws.upbond.io/Bucket gives s3.aws.upbound.io/Bucket, and others that are far from it.
+// families moves written into the group of each wildcard built-in script, whose kinds no list has. For *.upbound.io/*,
+// s3.aws.upbond.io/Bucket becomes s3.aws.upbound.io/Bucket.
 func families(written schema.GroupKind) []schema.GroupKind {
 	var all []schema.GroupKind
 	for _, key := range BuiltinWildcards() {

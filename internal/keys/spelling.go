@@ -28,7 +28,7 @@ func distance(a, b string) int {
 	return last[len(b)]
 }
 
-// Resembles reports whether distance(a, b) is at most limit.
+// Resembles reports whether at most limit typos turn a into b.
 func Resembles(limit int, a, b string) bool {
 	return max(len(a)-len(b), len(b)-len(a)) <= limit && distance(a, b) <= limit
 }

@@ -10,8 +10,8 @@ import (
 	"argocd-health/util/lua/healthmatch"
 )
 
-// checkCrossings finds two keys that overlap while neither contains the other. Which should win is then a matter of
-// opinion, unless they share a script or a third key takes the overlap.
+// checkCrossings finds two keys that overlap while neither contains the other. The winner may then not be the one
+// that the author meant. It does not matter if they share a script, or a third key takes the overlap.
 func (l *linter) checkCrossings() {
 	for i, a := range l.wildcards {
 		for _, b := range l.wildcards[i+1:] {
@@ -52,7 +52,8 @@ func (l *linter) whyLost(r rule, gk schema.GroupKind) healthmatch.Reason {
 	return ""
 }
 
-// settlingKey is the intersection, unless it has so many forms that it would lose a tie. An exact key always wins.
+// settlingKey returns a key that beats both where they cross. That is their intersection, unless it has so many forms
+// that it would lose a tie. Then it is the exact key of gk.
 func settlingKey(winner rule, both *keys.Key, gk schema.GroupKind) string {
 	if best, _ := healthmatch.MostSpecific([]string{winner.text, both.Text}, gk); best == both.Text {
 		return both.Text

@@ -50,7 +50,8 @@ func (l *linter) kindsWithBuiltins() []schema.GroupKind {
 	return all
 }
 
-// isLessSpecific has the matcher rank a key against a built-in's, which the braces keep out of the tier of exact keys.
+// isLessSpecific asks the matcher whether key loses to builtinKey on specificity, and not on a tie-break. Without the
+// braces, an exact builtinKey would win by its tier and never be ranked.
 func isLessSpecific(key, builtinKey string, gk schema.GroupKind) bool {
 	none, _ := healthmatch.LoadBuiltins(embed.FS{}, func(schema.GroupKind) bool { return false })
 	rivals := map[string]healthmatch.Override{key: {Script: "return nil"}, "{" + builtinKey + "}": {Script: "return nil"}}

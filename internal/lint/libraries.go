@@ -10,9 +10,9 @@ import (
 )
 
 var (
-	// closedLibraries need useOpenLibs. A safe os can always be had from require, but is not a global.
+	// closedLibraries need useOpenLibs. require("os") works without it, but the global os does not.
 	closedLibraries = []string{glua.StringLibName, glua.MathLibName, glua.OsLibName, glua.IoLibName, glua.CoroutineLibName, glua.DebugLibName, glua.ChannelLibName}
-	// stringMethods are those of the string library, without which a string has no methods.
+	// stringMethods, as in s:upper(), come from the string library.
 	stringMethods = []string{"byte", "find", "format", "gfind", "gmatch", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper"}
 )
 
@@ -22,7 +22,8 @@ type libraryUse struct {
 	line    int
 }
 
-// names are what a script uses and defines. Bytecode has them with locals, strings and comments already told apart.
+// names are the globals and methods that a script uses and defines. They are read from the bytecode, where a local, a
+// string or a comment cannot be mistaken for one.
 type names struct {
 	uses []nameUse
 	// own are the names that the script assigns, or tests before use.
@@ -60,7 +61,7 @@ func (n *names) collect(proto *glua.FunctionProto) {
 		}
 		return glua.LVAsString(proto.Constants[index])
 	}
-	// Every function ends with a return, so nothing of interest is last.
+	// The last instruction is always a return, so it can be skipped.
 	for pc := range len(proto.Code) - 1 {
 		op, next := healthvm.Instruction(proto.Code[pc]), healthvm.Instruction(proto.Code[pc+1])
 		use := func(what name, library string) {

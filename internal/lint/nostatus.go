@@ -31,8 +31,8 @@ var (
 	luaAddress  = regexp.MustCompile(`: 0x[0-9a-f]+`)
 )
 
-// sampleKinds returns a kind that the key matches. Since a wildcard's script may treat some kinds apart, it adds those
-// that are among the script's strings.
+// sampleKinds returns the kinds to try a script on: one that its key matches, and each kind that the script names in
+// texts, since it may have a branch for that kind.
 func sampleKinds(r rule, texts []string) []schema.GroupKind {
 	if r.key == nil || len(r.key.Examples) == 0 {
 		return []schema.GroupKind{anyKind}
@@ -63,7 +63,8 @@ func stringsOf(proto *glua.FunctionProto) []string {
 
 // failureWithoutStatus runs a script, which must compile, on a new resource. The line is 0 if the failure has none.
 func failureWithoutStatus(r rule, gk schema.GroupKind) (line int, failure string) {
-	// The script keeps its line numbers. It compiled alone, so it cannot reach out of the function.
+	// The script starts on line 1, to keep its line numbers. It compiled alone, so it has no stray "end" that would
+	// close the function.
 	wrapped := "local function script(...) " + r.Script + "\nend\n" + probe
 	checks := healthcheck.For(settings.Overrides{keys.Name(gk): {HealthLua: wrapped, UseOpenLibs: r.UseOpenLibs}})
 	switch result := checks.Judge(keys.NewResource(gk)); {

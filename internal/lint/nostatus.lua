@@ -1,8 +1,8 @@
 -- Runs `script` on `obj`, which has no status, and returns Degraded with the error if that is why it fails.
 --
 -- The spec of obj is empty too, and a script may rightly count on a field that the CRD requires. So after a failure,
--- values are guessed for the missing fields that the script read. It is cleared if some guess lets it read the status
--- and still give an answer.
+-- values are guessed for the missing fields that the script read. The script is cleared if, with some guess, it reads
+-- the status and still gives an answer.
 
 -- The script may assign to these globals.
 local ipairs, pairs, pcall, setmetatable, tostring, type = ipairs, pairs, pcall, setmetatable, tostring, type
@@ -10,7 +10,7 @@ local ipairs, pairs, pcall, setmetatable, tostring, type = ipairs, pairs, pcall,
 local bare = obj
 local statuses = { Healthy = true, Progressing = true, Degraded = true, Suspended = true, Missing = true, Unknown = true }
 local guessable = { {}, "1", 1 }
--- A table, because a caught error makes gopher-lua part a chunk's locals from the closures that share them.
+-- These are in a table because, after a caught error, gopher-lua's closures no longer share a local with the chunk.
 local search = { runsLeft = 200, seen = {}, blamed = nil }
 
 -- watched copies a table, and notes in run each field that is read and is not there.
@@ -58,7 +58,7 @@ local function isCleared(guesses, isFirst)
     return run.readStatus or isFirst
   end
   search.seen[run.failure] = (search.seen[run.failure] or 0) + 1
-  -- The failure to report is the one that guesses least often mend.
+  -- Report the failure that is seen most often, since it depends least on the guesses.
   local alwaysFails = isFirst and #run.missing == 0
   if (run.readStatus or alwaysFails) and (search.blamed == nil or search.seen[run.failure] > search.seen[search.blamed]) then
     search.blamed = run.failure

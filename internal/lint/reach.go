@@ -33,7 +33,7 @@ func (l *linter) checkReach(r rule) {
 		l.report(r.at, settings.UnknownField, fmt.Sprintf(`the type of a split key is one word, so this is a script for the key %q`, r.text), fmt.Sprintf("write %q", meant))
 		return
 	}
-	// With a key for the core kind beside it, */Service is meant for the other groups.
+	// */Service is no mistake if there is also a key Service: it is then meant for the other groups.
 	if miss, ok := keys.NearMissOfKnown(r.text); ok && (len(r.key.Examples) == 0 || keys.IsExact(r.text) || l.settings.Keys[miss.Meant] == nil) {
 		l.report(r.at, settings.NearMiss, fmt.Sprintf("it does not match %s: %s", miss.Meant, miss.Why()), useKey(r.at, miss.Meant))
 		return
@@ -44,7 +44,7 @@ func (l *linter) checkReach(r rule) {
 	case r.key.TooManyForms:
 		l.report(r.at, settings.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", healthmatch.MaxForms), "split it into keys with fewer braces")
 	case r.key.Exhaustive && len(r.key.Examples) == 0:
-		// A few real kinds, such as postgresql, break the convention that the examples follow.
+		// Examples begin with a capital, but a few real kinds, such as postgresql, do not.
 		if !slices.ContainsFunc(keys.KnownKinds(), func(gk schema.GroupKind) bool { return keys.Matches(r.text, gk) }) {
 			why, remedy := whyUnmatched(r)
 			l.report(r.at, settings.NeverWins, "it can never win: "+why, remedy)
@@ -81,7 +81,8 @@ func (l *linter) checkWins(r rule) {
 		"remove it, or narrow the key that beats it")
 }
 
-// meantAsWildcard knows two things that look like wildcards: the "_" of built-in directories, and the "all" of split keys.
+// meantAsWildcard corrects a key that uses "_" or "all" for "*". Those are wildcards only in the directories of built-in
+// scripts and in some split keys.
 func meantAsWildcard(r rule) (string, bool) {
 	parts := strings.Split(r.text, "/")
 	for i, part := range parts {
@@ -96,8 +97,8 @@ func meantAsWildcard(r rule) (string, bool) {
 	return meant, meant != r.text
 }
 
-// withoutField returns the setting that was meant by a split key with a field of resource.customizations for its type,
-// such as resource.customizations.health.lua.apps_Deployment.
+// withoutField corrects a split key whose type is written as a field, such as health.lua in
+// resource.customizations.health.lua.apps_Deployment.
 func withoutField(r rule) (string, bool) {
 	key, hasLua := strings.CutPrefix(r.text, "lua.")
 	if key, isFlag := strings.CutPrefix(key, "useOpenLibs."); isFlag {

@@ -20,7 +20,7 @@ func (l *linter) checkScript(r rule) {
 	}
 	if uses := libraryUses(proto); len(uses) > 0 && !r.UseOpenLibs {
 		l.report(r.at.AtLine(uses[0].line), settings.NeedsOpenLibs, describeUses(uses), openLibsRemedy(r, uses))
-		// So that the next check can see past this fault.
+		// Run it with the libraries below, so that this fault does not hide another.
 		r.UseOpenLibs = true
 	}
 	for i, gk := range sampleKinds(r, stringsOf(proto)) {

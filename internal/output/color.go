@@ -6,7 +6,7 @@ import (
 	"golang.org/x/term"
 )
 
-// Color is an ANSI code. All have one length, so that a column stays aligned if each of its cells has one.
+// Color is an ANSI code. All are of one length, so a column stays aligned if every cell in it is painted.
 type Color string
 
 // The colors.
@@ -19,7 +19,7 @@ const (
 	Plain   Color = "39"
 )
 
-// Palette colors text, or leaves it alone. The zero Palette does the latter.
+// Palette colors text. The zero Palette leaves it plain.
 type Palette struct{ enabled bool }
 
 // PaletteFor colors only what goes to a terminal, and honors NO_COLOR.

@@ -25,7 +25,7 @@ func DivertStdout(w io.Writer) (stdout *os.File, restore func(), err error) {
 			}
 		}
 	}()
-	// The file is swapped behind the pointer, because Lua's io library took a copy of the pointer at start-up.
+	// Assigning to os.Stdout would miss Lua's io library, which copied the pointer at start-up.
 	original := *os.Stdout
 	*os.Stdout = *writer
 	return &original, func() {

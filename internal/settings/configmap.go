@@ -23,18 +23,18 @@ type ConfigMap struct {
 	corev1.ConfigMap
 	// Source names the file or the cluster in messages.
 	Source string
-	// written is by setting, and is empty unless the source is a file.
+	// written says how each setting is written. It is empty unless the source is a file.
 	written map[string]written
-	// strays are the customizations that stand beside the settings in the file, and not among them.
+	// strays are customizations that are indented too little, and so are outside data or configs.cm.
 	strays []Mention
 	// IsValues says that the source is a chart's values.
 	IsValues bool
 }
 
-// written is how a setting stands in its file.
+// written is how a setting is written in its file.
 type written struct {
 	line int
-	// literal says that the lines of the value are those of the file after line.
+	// literal says that the value is a "|" block that begins on the next line, so its lines can be located.
 	literal bool
 	// replaces is the line of an earlier setting of the same name.
 	replaces int

@@ -29,7 +29,7 @@ type candidate struct {
 	object map[string]any
 }
 
-// candidates are in order of preference.
+// candidates are in order of preference: the ConfigMap argocd-cm, Helm values, a ConfigMap of another name.
 type candidates struct{ named, values, renamed []candidate }
 
 // FromFile finds the settings in a file: the ConfigMap, alone or among other manifests, or the argo-cd chart's values.
@@ -99,7 +99,7 @@ func (c candidate) configMap() (*ConfigMap, error) {
 	if isValues {
 		rest = map[string]any{"metadata": map[string]any{"annotations": settings["annotations"]}}
 	}
-	// This takes a label or an annotation that lacks its quotes, as `argocd admin` and the chart do.
+	// kubeyaml accepts a label or an annotation that lacks its quotes, as `argocd admin` and the chart do.
 	encoded, _ := json.Marshal(rest) // Decoded values always encode.
 	if err := kubeyaml.Unmarshal(encoded, &cm.ConfigMap); err != nil {
 		return nil, fmt.Errorf("%s: it is not a valid ConfigMap: %s", c.doc, cause(err))

@@ -96,7 +96,7 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 	return true
 }
 
-// scanRepeatedFields finds what a lost key line leaves behind: one override with the fields of two.
+// scanRepeatedFields finds a field that is set twice, as when the key line between two overrides is deleted.
 func (s *Settings) scanRepeatedFields(at Mention, entry *yaml.Node) {
 	lines := map[string]int{}
 	for field := range pairs(entry) {

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// parseNode returns the root of text, or nil. Nodes serve only to find lines, so a failure loses nothing else.
+// parseNode returns the root of text, or nil. Nodes serve only to find lines, so an error can be ignored.
 func parseNode(text string) *yaml.Node {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 {
@@ -45,8 +45,8 @@ func child(node *yaml.Node, step string) *yaml.Node {
 	return found
 }
 
-// resolve returns the value of a key, through aliases and a merge, or nil. The mapping must have decoded, so that it
-// does not contain itself.
+// resolve returns the value of a key, through aliases and a merge, or nil. The mapping must have decoded without
+// error, which rules out a cycle of merges.
 func resolve(mapping *yaml.Node, key string) *yaml.Node {
 	if mapping == nil {
 		return nil

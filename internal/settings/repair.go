@@ -25,7 +25,7 @@ type block struct {
 }
 
 // repairYAML reports each override that keeps resource.customizations from parsing. It returns the text with unquoted
-// keys quoted and other broken overrides blanked, so that the rest can be looked at, on the same lines.
+// keys quoted and other broken overrides blanked, so that the rest can be checked. Line numbers do not change.
 func (s *Settings) repairYAML(text string, cause error) string {
 	before := len(s.Findings)
 	var repaired strings.Builder
@@ -48,7 +48,7 @@ func (s *Settings) repairBlock(b block) string {
 		}
 	}
 	text := strings.Join(b.lines, "")
-	// An anchor may well be in another block.
+	// An unknown anchor is no fault here: it may be in another block.
 	if _, err := input.Decode(text); err != nil && !strings.Contains(err.Error(), "unknown anchor") {
 		s.reportYAML(key, b.line, err)
 		return strings.Repeat("\n", len(b.lines))

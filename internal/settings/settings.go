@@ -24,7 +24,7 @@ const (
 // Settings are the resource overrides of a ConfigMap.
 type Settings struct {
 	*ConfigMap
-	// Overrides come from Argo CD's parser, which was given everything that has no fatal finding.
+	// Overrides come from Argo CD's parser. The parts with a fatal finding are left out.
 	Overrides Overrides
 	// Keys says where each key of Overrides is written. It lacks the keys that the parser adds of its own accord.
 	Keys map[string]*Key
@@ -50,7 +50,7 @@ type Mention struct {
 	// Written is the key as it stands there.
 	Written string
 	Place   Place
-	// valueLine is the line of the file on which the value begins, if its lines are the file's.
+	// valueLine is the line of the file on which the value begins. It is 0 unless the value is a "|" block.
 	valueLine int
 }
 
@@ -59,7 +59,7 @@ func (m Mention) IsSplit() bool {
 	return m.Place.Setting != Customizations
 }
 
-// AtLine points at a line of the value, counted from 1, where that is a line of the file.
+// AtLine moves the mention to a line of the value, counted from 1, if that line can be located in the file.
 func (m Mention) AtLine(line int) Mention {
 	if m.valueLine > 0 && line > 0 {
 		m.Place.Line = m.valueLine + line - 1
@@ -109,7 +109,7 @@ func (s *Settings) Err() error {
 	return errors.Join(errs...)
 }
 
-// scan returns what Argo CD's parser can be given of a setting, and false if that is nothing.
+// scan reports the faults in a setting. It returns the part that Argo CD's parser accepts, or false if there is none.
 func (s *Settings) scan(name string) (string, bool) {
 	value, at, mention := s.Data[name], s.written[name], s.mention(name)
 	if name == compareOptions {
@@ -142,7 +142,7 @@ func (s *Settings) scan(name string) (string, bool) {
 	return value, s.scanSplit(mention, value)
 }
 
-// scanPatterns finds the keys that are not patterns.
+// scanPatterns reports the keys that do not compile.
 func (s *Settings) scanPatterns() {
 	for text, key := range s.Keys {
 		if _, err := glob.Compile(text); err != nil {
@@ -159,7 +159,7 @@ func (s *Settings) mention(setting string) Mention {
 	return mention
 }
 
-// key returns the record of an override's key, which begins at its first mention.
+// key returns the record of an override's key, and creates it at the first mention.
 func (s *Settings) key(text string, mention Mention) *Key {
 	if s.Keys[text] == nil {
 		s.Keys[text] = &Key{First: mention}

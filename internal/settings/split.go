@@ -130,7 +130,7 @@ func checkSplitValue(typ, value string) error {
 	return nil
 }
 
-// scanPrefix reports a setting that is ignored for a slip in the words resource.customizations, and whether it is one.
+// scanPrefix reports a setting that misspells resource.customizations, and returns true if this one does.
 func (s *Settings) scanPrefix(at Mention) bool {
 	parts := strings.SplitN(at.Written, ".", 3)
 	if len(parts) < 2 || !keys.Resembles(2, parts[0]+"."+parts[1], Customizations) {
