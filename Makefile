@@ -30,6 +30,8 @@ BENCH ?= .
 export TOPICS ?=
 # 1 makes `make test-topics` and `make check-series` put each topic on its dependencies alone.
 ALONE ?=
+# The minors of Argo CD that `make check-backports` takes.
+BACKPORTS ?= v3.5 v3.4
 # Suites, benchmarks and the example need the whole series.
 BUILT_TOPICS := $(if $(filter test test-cli e2e% example demo bench%,$(MAKECMDGOALS)),,$(TOPICS))
 # argocd-health judges as the whole series does, so a build of fewer topics goes without it.
@@ -71,7 +73,7 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help example build install dist image tree patches series apply-series check-series rebase rebase-abort
+.PHONY: help example build install dist image tree patches series apply-series check-series check-backports rebase rebase-abort
 .PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install e2e e2e-kind e2e-stock
 .PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet
 
@@ -118,6 +120,9 @@ apply-series: ## Check that the series applies to pristine Argo CD and gives the
 check-series: apply-series $(GOLANGCI_LINT) ## Build, test and lint each prefix of the series; ALONE=1 takes only a topic's dependencies
 	@export GOLANGCI_LINT="$$PWD/$(GOLANGCI_LINT)" && $(EACH_TOPIC) build test lint
 	@rm -rf build/topic build/series
+
+check-backports: tree ## Apply and test topic 1 on the newest release of each minor in BACKPORTS
+	@hack/backports.sh $(TREE) $(BACKPORTS)
 
 rebase: ## Move to the Argo CD release ARGOCD=vX.Y.Z, or go on after a conflict
 	@go run ./hack/tree rebase "$(if $(filter file,$(origin ARGOCD)),,$(ARGOCD))"

@@ -22,7 +22,7 @@ func newSandbox(t *testing.T) sandbox {
 	t.Helper()
 	s := sandbox{t: t, dir: filepath.Join(t.TempDir(), "a checkout"), programs: t.TempDir()}
 	require.NoError(t, os.Mkdir(s.dir, 0o755))
-	for _, name := range []string{"bash", "cat", "date", "dirname", "git", "install", "mkdir", "rm", "rmdir", "sed", "sleep", "sort", "touch", "tr"} {
+	for _, name := range []string{"bash", "cat", "chmod", "date", "dirname", "git", "grep", "install", "mkdir", "rm", "rmdir", "sed", "sleep", "sort", "tail", "tar", "touch", "tr"} {
 		program, err := exec.LookPath(name)
 		require.NoError(t, err)
 		require.NoError(t, os.Symlink(program, filepath.Join(s.programs, name)))
@@ -224,4 +224,22 @@ QUICK=1 "$HACK/each-topic.sh" test`)
 	require.NoError(t, err, out)
 	assert.Regexp(t, `^go test -vet=off -run=\^TestEdited\$\|\^TestLuaHealthScript\$ ./a\n.*TestEdited.*Test_added`, s.calls())
 	assert.NotContains(t, s.calls(), "TestKept")
+}
+
+func TestBackportsTakeTheFirstTopicsCode(t *testing.T) {
+	s := topicsSandbox(t)
+	s.standIn("go", `case "$*" in
+*.Version*) echo "${5#*@}.9" ;;
+*.Dir*engine*) echo engine ;;
+*.Dir*) echo "${5#*@}" ;;
+test*) [ ! -e docs ] && [ ! -e broken ] ;;
+esac`)
+	out, err := s.run(`mkdir -p engine/pkg/sync v3.5.9/controller v3.4.9/controller
+echo changed >engine/pkg/sync/sync.go
+echo changed >v3.5.9/controller/a.go
+echo other >v3.4.9/controller/a.go
+"$HACK/backports.sh" . v3.5 v3.4`)
+	require.Error(t, err)
+	assert.Contains(t, out, "The backport to Argo CD v3.4 failed")
+	assert.Equal(t, 1, strings.Count(s.calls(), "go test -vet=off ./controller ./controller/report\n"), s.calls())
 }

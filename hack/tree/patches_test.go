@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -47,4 +48,32 @@ func TestTableInTheDocsIsThatOfThePatches(t *testing.T) {
 		require.NoError(t, os.WriteFile(page, text, 0o644))
 	}
 	assert.Equal(t, o.table(), string(table.Find(text)), "run `go test ./hack/tree -run Table -update`")
+}
+
+// The first topic must be small enough to review at once, and to backport.
+func TestFirstTopicIsSmall(t *testing.T) {
+	t.Parallel()
+	isCode := func(file string) bool { return strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") }
+	total, copied := 0, map[string]bool{}
+	for i, topic := range ourTopics(t) {
+		for section := range strings.SplitSeq("\n"+topic.rest, "\ndiff --git ") {
+			header, hunks, _ := strings.Cut(section, "\n@@")
+			_, file, _ := strings.Cut(header, "\n+++ b/")
+			added, removed := strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
+			if i == 0 && isCode(file) {
+				total += added
+			} else if copied[file] {
+				total -= added - removed // The file here is as the last topic leaves it.
+			}
+		}
+		for line := range strings.Lines(topic.rest) {
+			if file, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), copyField); ok && i == 0 && isCode(file) {
+				content, err := os.ReadFile("../../" + file)
+				require.NoError(t, err)
+				total += strings.Count(string(content), "\n")
+				copied[file] = true
+			}
+		}
+	}
+	assert.LessOrEqual(t, total, 120, "lines of Go outside tests that topic 1 adds")
 }
