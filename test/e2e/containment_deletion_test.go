@@ -27,7 +27,6 @@ func TestDeletionGoesOnBesideFailedCheck(t *testing.T) {
 
 func TestDeletionDoesNotWaitForRetriesOfBlockedSync(t *testing.T) {
 	scenario(t)
-	const noLimit = -1
 	app := deploy(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(noLimit), cascading)
 	_, err := app.Await(t.Context(), "a retry", func(a *appv1.Application) bool {
 		return a.Status.OperationState != nil && a.Status.OperationState.RetryCount > 0

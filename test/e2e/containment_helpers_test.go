@@ -18,11 +18,16 @@ const (
 	fuseFailure = `wildcard override "*/Fuse": <string>:1: boom`
 
 	lateWave = `argocd.argoproj.io/sync-wave: "1"`
+
+	// noLimit is a number of retries.
+	noLimit = -1
 )
 
 var (
 	blownFuses = override("*/Fuse", `error("boom")`)
 	soundFuses = always("*/Fuse", "Healthy")
+	// slowFuses hold a Fuse at Progressing until it is ready.
+	slowFuses = override("*/Fuse", `return {status = obj.status and obj.status.ready and "Healthy" or "Progressing"}`)
 
 	// inBackground is for syncs that delete: the local cluster has no garbage collector to end a foreground deletion.
 	inBackground = appv1.SyncOptions{"PrunePropagationPolicy=background"}
@@ -52,8 +57,31 @@ func automated(retries int64) func(*appv1.Application) {
 	}
 }
 
+func withoutSelfHeal(a *appv1.Application) {
+	a.Spec.SyncPolicy.Automated.SelfHeal = nil
+}
+
+func outOfSyncOnly(a *appv1.Application) {
+	a.Spec.SyncPolicy.SyncOptions = append(appv1.SyncOptions{"ApplyOutOfSyncOnly=true"}, inBackground...)
+}
+
 func cascading(a *appv1.Application) {
 	a.Finalizers = append(a.Finalizers, appv1.BackgroundPropagationPolicyFinalizer)
+}
+
+// only is a selective sync of one resource.
+func only(group, kind, name string) appv1.SyncOperation {
+	return appv1.SyncOperation{Resources: []appv1.SyncOperationResource{{Group: group, Kind: kind, Name: name}}}
+}
+
+// hasTakenStep reports whether the running sync has more to show than that it has started.
+func hasTakenStep(state *appv1.OperationState) bool {
+	return state.Message != ""
+}
+
+func makeReady(t *testing.T, app *fixture.App, fuseName string) {
+	t.Helper()
+	patchResource(t, app, "example.com/v1", "Fuse", fuseName, `{"status": {"ready": true}}`)
 }
 
 func requireSync(t *testing.T, app *fixture.App, sync appv1.SyncOperation, want synccommon.OperationPhase) (message string) {
