@@ -69,9 +69,12 @@ func cascading(a *appv1.Application) {
 	a.Finalizers = append(a.Finalizers, appv1.BackgroundPropagationPolicyFinalizer)
 }
 
-// only is a selective sync of one resource.
-func only(group, kind, name string) appv1.SyncOperation {
-	return appv1.SyncOperation{Resources: []appv1.SyncOperationResource{{Group: group, Kind: kind, Name: name}}}
+// only is a selective sync.
+func only(group, kind string, names ...string) (sync appv1.SyncOperation) {
+	for _, name := range names {
+		sync.Resources = append(sync.Resources, appv1.SyncOperationResource{Group: group, Kind: kind, Name: name})
+	}
+	return sync
 }
 
 // hasTakenStep reports whether the running sync has more to show than that it has started.

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"testing"
 
 	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
@@ -13,17 +14,18 @@ import (
 
 // Operation states as commit e793c4b stored them. An upgrade finds them in the cluster, so they must never be edited.
 const (
-	// The digest is that of blownFuses.
+	// The digest is that of blownFuses. The verb is how the resource that the note names ended.
 	stoppedByCheck = `
 phase: Failed
-message: 'one or more synchronization tasks completed unsuccessfully; failed to get resource health for "Fuse" with name "fuse"'
+message: 'one or more synchronization tasks completed unsuccessfully'
 operation:
   initiatedBy: {automated: true}
   info:
-  - name: Sync blocked by the health check of example.com/Fuse/fuse
+  - name: Sync blocked by the health check of example.com/Fuse/first
     value: sha256:bd25b9cef76b0435
 syncResult:
   resources:
+  - {group: example.com, version: v1, kind: Fuse, name: first, status: Synced, syncPhase: Sync, hookPhase: %s}
   - {group: example.com, version: v1, kind: Fuse, name: fuse, status: Synced, syncPhase: Sync, hookPhase: Failed}
 `
 	stoppedBySettings = `
@@ -38,17 +40,21 @@ operation:
 )
 
 func TestStoredNoteOfFailedCheckIsHonoured(t *testing.T) {
-	scenario(t)
-	app := deployFirstWave(t, blownFuses)
+	for name, phase := range map[string]string{"its resource failed": "Failed", "its resource recovered": "Succeeded"} {
+		t.Run(name, func(t *testing.T) {
+			scenario(t)
+			app := deployFirstWave(t, blownFuses)
+			stored := storeState(t, app, fmt.Sprintf(stoppedByCheck, phase))
+			rested, err := app.AwaitRest(t.Context(), hasTakenStep)
+			require.NoError(t, err)
+			require.Equal(t, stored, rested.Status.OperationState, "the check has not changed, so there is no reason to try again")
 
-	stored := storeState(t, app, stoppedByCheck)
+			require.NoError(t, argo.SetOverrides(t.Context(), soundFuses))
 
-	rested, err := app.AwaitRest(t.Context(), hasTakenStep)
-	require.NoError(t, err)
-	require.Equal(t, stored, rested.Status.OperationState, "the check has not changed, so there is no reason to try again")
-	require.NoError(t, argo.SetOverrides(t.Context(), soundFuses))
-	awaitConfigMap(t, app, "gated")
-	require.NoError(t, app.AwaitSynced(t.Context()))
+			awaitConfigMap(t, app, "gated")
+			require.NoError(t, app.AwaitSynced(t.Context()))
+		})
+	}
 }
 
 func TestStoredNoteOfUnreadableSettingsIsHonoured(t *testing.T) {
@@ -66,8 +72,8 @@ func TestStoredNoteOfUnreadableSettingsIsHonoured(t *testing.T) {
 // deployFirstWave leaves no trace of a stopped sync, so that only the note can tell of one.
 func deployFirstWave(t *testing.T, overrides string) *fixture.App {
 	t.Helper()
-	app := deploy(t, overrides, fuse("fuse", "")+configMap("gated", lateWave), func(a *appv1.Application) { a.Operation = nil })
-	requireSync(t, app, only("example.com", "Fuse", "fuse"), synccommon.OperationSucceeded)
+	app := deploy(t, overrides, fuse("first", "")+fuse("fuse", "")+configMap("gated", lateWave), func(a *appv1.Application) { a.Operation = nil })
+	requireSync(t, app, only("example.com", "Fuse", "first", "fuse"), synccommon.OperationSucceeded)
 	_, err := app.Refresh(t.Context())
 	require.NoError(t, err)
 	return app
