@@ -13,7 +13,6 @@ import (
 	"argocd-health/internal/input"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/output"
-	"argocd-health/internal/suite"
 	"argocd-health/util/lua/healthcheck"
 )
 
