@@ -55,14 +55,14 @@ func NewHolds(app *appv1.Application) *Holds {
 
 // Update takes the result for the resource at an index of the new comparison.
 func (h *Holds) Update(index int, obj *unstructured.Unstructured, result healthcheck.Result) {
-	status := health.HealthStatusUnknown
+	key, status := kube.GetResourceKey(obj), health.HealthStatusUnknown
 	if result.Err == nil {
 		if result.Status == nil || result.Status.Status == health.HealthStatusHealthy {
+			delete(h.before, key)
 			return
 		}
 		status = result.Status.Status
 	}
-	key := kube.GetResourceKey(obj)
 	if result.Err != nil || h.before[key] != nil || h.stoppedByKindOf(key) {
 		since := cmp.Or(h.before[key], new(metav1.Now()))
 		h.after[index] = appv1.HealthStatus{Status: status, LastTransitionTime: since} //nolint:staticcheck // See IsHeld.
@@ -78,30 +78,44 @@ func (h *Holds) stoppedByKindOf(key kube.ResourceKey) bool {
 
 // Mark records the holds in the new comparison, and keeps any health that is already there.
 func (h *Holds) Mark(resources []appv1.ResourceStatus) {
-	for i, held := range h.after {
-		if shown := resources[i].Health; shown != nil {
+	for i, resource := range resources {
+		held, judged := h.after[i]
+		if !judged {
+			since := h.before[keyOf(resource)]
+			if since == nil || resource.Hook {
+				continue
+			}
+			// It is gone, or its cluster could not be read. Either way it has not been Healthy.
+			held = appv1.HealthStatus{Status: health.HealthStatusMissing, LastTransitionTime: since} //nolint:staticcheck // See IsHeld.
+		}
+		if shown := resource.Health; shown != nil {
 			held.Status, held.Message = shown.Status, shown.Message
 		}
 		resources[i].Health = &held
 	}
 }
 
-// HeldAhead returns the held resources that a self-heal must add to those that are out of sync, so as to wait for them.
-func HeldAhead(resources []appv1.ResourceStatus, prune bool) []appv1.SyncOperationResource {
-	var ahead []appv1.SyncOperationResource
+// AddHeldAhead makes a self-heal, which takes only what is out of sync, wait for the held resources that come before that.
+func AddHeldAhead(op *appv1.Operation, resources []appv1.ResourceStatus) {
+	if !op.InitiatedBy.Automated || len(op.Sync.Resources) == 0 {
+		return
+	}
+	op.Sync = op.Sync.DeepCopy()
 	for _, held := range resources {
 		follows := func(r appv1.ResourceStatus) bool {
 			if r.Hook || r.Status == appv1.SyncStatusCodeSynced {
 				return false
 			}
 			// A prune does not go by its own wave: prunes are run in reverse, or last of all.
-			return r.RequiresPruning && prune || !r.RequiresPruning && r.SyncWave > held.SyncWave
+			return r.RequiresPruning && op.Sync.Prune || !r.RequiresPruning && r.SyncWave > held.SyncWave
 		}
-		if IsHeld(held) && held.Status == appv1.SyncStatusCodeSynced && slices.ContainsFunc(resources, follows) {
-			ahead = append(ahead, appv1.SyncOperationResource{Group: held.Group, Kind: held.Kind, Namespace: held.Namespace, Name: held.Name})
+		selects := func(r appv1.SyncOperationResource) bool {
+			return r.HasIdentity(held.Name, held.Namespace, held.GroupVersionKind())
+		}
+		if IsHeld(held) && slices.ContainsFunc(resources, follows) && !slices.ContainsFunc(op.Sync.Resources, selects) {
+			op.Sync.Resources = append(op.Sync.Resources, appv1.SyncOperationResource{Group: held.Group, Kind: held.Kind, Namespace: held.Namespace, Name: held.Name})
 		}
 	}
-	return ahead
 }
 
 // AwaitHeld keeps gitops-engine from passing a held resource: because it is in sync and ApplyOutOfSyncOnly is set, or

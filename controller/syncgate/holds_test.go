@@ -47,9 +47,14 @@ func TestHoldLastsUntilHealthy(t *testing.T) {
 	}
 	assert.False(t, IsHeld(compared(app, verdict(health.HealthStatusHealthy))[0]))
 	assert.False(t, IsHeld(compared(app, healthcheck.Result{})[0]), "it no longer has a check")
+
+	unread := []appv1.ResourceStatus{{Group: "a.io", Kind: "Widget", Name: "w"}, {Group: "a.io", Kind: "Widget", Name: "other"}}
+	NewHolds(app).Mark(unread)
+	assert.True(t, IsHeld(unread[0]), "its cluster could not be read")
+	assert.Nil(t, unread[1].Health)
 }
 
-func TestHeldAhead(t *testing.T) {
+func TestAddHeldAhead(t *testing.T) {
 	t.Parallel()
 	for name, tt := range map[string]struct {
 		other        appv1.ResourceStatus
@@ -62,7 +67,18 @@ func TestHeldAhead(t *testing.T) {
 		"a prune":                 {other: appv1.ResourceStatus{RequiresPruning: true}, prune: true, ahead: true},
 		"a prune that is not run": {other: appv1.ResourceStatus{SyncWave: 1, RequiresPruning: true}},
 	} {
-		assert.Equal(t, tt.ahead, len(HeldAhead(append(heldWidget(), tt.other), tt.prune)) == 1, name)
+		for _, automated := range []bool{true, false} {
+			op := &appv1.Operation{Sync: &appv1.SyncOperation{Prune: tt.prune, Resources: []appv1.SyncOperationResource{{Name: "other"}}}}
+			op.InitiatedBy.Automated = automated
+			// Each step of the sync calls it.
+			AddHeldAhead(op, append(heldWidget(), tt.other))
+			AddHeldAhead(op, append(heldWidget(), tt.other))
+			want := []appv1.SyncOperationResource{{Name: "other"}}
+			if tt.ahead && automated {
+				want = append(want, appv1.SyncOperationResource{Group: "a.io", Kind: "Widget", Name: "w"})
+			}
+			assert.Equal(t, want, op.Sync.Resources, name)
+		}
 	}
 }
 

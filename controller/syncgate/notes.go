@@ -61,7 +61,9 @@ func unblocked(state *appv1.OperationState, overrides map[string]appv1.ResourceO
 			case note.Value == untilHealthy:
 				return !isHeldIn(resources, resultKey(result))
 			default:
-				return note.Value != digest(result.GroupVersionKind().GroupKind(), overrides)
+				// A partial sync runs no hooks.
+				return note.Value != digest(result.GroupVersionKind().GroupKind(), overrides) ||
+					!isFullSync(state.Operation) && !isHeldIn(resources, resultKey(result))
 			}
 		})
 	})

@@ -26,24 +26,32 @@ func TestStopOutlivesASelectiveSync(t *testing.T) {
 	selective.Phase, selective.StartedAt = synccommon.OperationSucceeded, metav1.Unix(20, 0)
 	selective.Operation.Sync.Resources = []appv1.SyncOperationResource{{Name: "unrelated"}}
 	app.Status.OperationState = selective
-	app.Status.Conditions = []appv1.ApplicationCondition{*standing, {Type: appv1.ApplicationConditionComparisonError, LastTransitionTime: new(metav1.Unix(10, 0))}}
-	assert.Equal(t, Stop{Error: standing}, findStop(app, broken))
+	app.Status.Conditions = []appv1.ApplicationCondition{*standing, {Type: appv1.ApplicationConditionComparisonError, Message: widgetFailure, LastTransitionTime: new(metav1.Unix(10, 0))}}
+	assert.Equal(t, Stop{Error: standing, Owed: standing}, findStop(app, broken))
 
+	rerun := Stop{Owed: standing, Over: true, Rerun: true}
+	app.Status.Conditions[1].Message = `override "b.io/Unrelated": boom`
+	assert.Equal(t, rerun, findStop(app, fixed))
 	app.Status.Conditions = app.Status.Conditions[:1]
-	assert.Equal(t, Stop{Over: true, Rerun: true}, findStop(app, fixed))
+	assert.Equal(t, rerun, findStop(app, fixed))
 
 	app.Status.Conditions[0].Message = "Failed last sync attempt to [abc]: one or more objects failed to apply"
 	assert.Zero(t, findStop(app, fixed))
 }
 
-func TestIsDeployedWithMultipleSources(t *testing.T) {
+func TestStoppedPartialSyncOwesAFullOneOnlyIfThatWasStoppedToo(t *testing.T) {
 	t.Parallel()
-	app := &appv1.Application{Spec: appv1.ApplicationSpec{Sources: appv1.ApplicationSources{{Path: "a"}, {Path: "b"}}}}
-	app.Status.History = appv1.RevisionHistories{{Revisions: []string{"a", "b"}, Sources: app.Spec.DeepCopy().Sources}}
-	assert.True(t, isDeployed(app, &appv1.SyncStatus{Revisions: []string{"a", "b"}}))
-	assert.False(t, isDeployed(app, &appv1.SyncStatus{Revisions: []string{"a", "c"}}))
-	app.Spec.Sources[0].Path = "elsewhere"
-	assert.False(t, isDeployed(app, &appv1.SyncStatus{Revisions: []string{"a", "b"}}))
+	full, partial := stopped(widget("w")), stopped(widget("w"))
+	partial.Operation.Sync.Resources = []appv1.SyncOperationResource{{Name: "w"}}
+	app := &appv1.Application{Status: appv1.ApplicationStatus{OperationState: partial}}
+	stillHeld := FindStop(app, &appv1.SyncStatus{}, heldWidget(), func() (overrides, error) { return broken, nil })
+	require.NotNil(t, stillHeld.Error)
+	assert.True(t, findStop(app, broken).Over, "the resource has been Healthy")
+
+	app.Status.Conditions = []appv1.ApplicationCondition{*stillHeld.Error}
+	assert.False(t, findStop(app, fixed).Rerun)
+	app.Status.Conditions = []appv1.ApplicationCondition{*SyncError(app, full)}
+	assert.True(t, findStop(app, fixed).Rerun)
 }
 
 func TestWaitForAHeldResourceHoldsUpDeletion(t *testing.T) {
