@@ -119,5 +119,8 @@ func (g *Gate) note(obj *unstructured.Unstructured) {
 //
 // Deprecated: use FindStop.
 func Unblocked(state *appv1.OperationState, overrides map[string]appv1.ResourceOverride) bool {
-	return unblocked(state, overrides, nil)
+	// Only for a full sync does the answer not depend on the resources.
+	full := *state
+	full.Operation.Sync = &appv1.SyncOperation{}
+	return unblocked(&full, overrides, nil)
 }
