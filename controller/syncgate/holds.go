@@ -2,6 +2,7 @@ package syncgate
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,10 +19,17 @@ import (
 
 // IsHeld reports whether the check of a resource fails, or failed and the resource has not been Healthy since.
 //
-// Each new operation erases the last one's state, so this is kept in status.resources: a held resource's health has a
-// lastTransitionTime, which says when its check first failed. Nothing else sets that field.
+// Each new operation erases the last one's state, so this is kept in status.resources. Unless a held resource's health
+// shows the failure itself, it has a lastTransitionTime, which nothing else sets.
 func IsHeld(resource appv1.ResourceStatus) bool {
-	return heldSince(resource) != nil
+	return showsFailure(resource.Health) || heldSince(resource) != nil
+}
+
+// failureMessage matches the message of a healthcheck.Error.
+var failureMessage = regexp.MustCompile(`^[\w -]*(override|script|check) ".*": `)
+
+func showsFailure(shown *appv1.HealthStatus) bool {
+	return shown != nil && shown.Status == health.HealthStatusUnknown && failureMessage.MatchString(shown.Message)
 }
 
 func heldSince(resource appv1.ResourceStatus) *metav1.Time {
@@ -47,7 +55,7 @@ func NewHolds(app *appv1.Application) *Holds {
 	h := &Holds{state: app.Status.OperationState, before: map[kube.ResourceKey]*metav1.Time{}, after: map[int]appv1.HealthStatus{}}
 	for _, resource := range app.Status.Resources {
 		if IsHeld(resource) {
-			h.before[keyOf(resource)] = heldSince(resource)
+			h.before[keyOf(resource)] = cmp.Or(heldSince(resource), new(metav1.Now()))
 		}
 	}
 	return h
@@ -79,6 +87,9 @@ func (h *Holds) stoppedByKindOf(key kube.ResourceKey) bool {
 // Mark records the holds in the new comparison, and keeps any health that is already there.
 func (h *Holds) Mark(resources []appv1.ResourceStatus) {
 	for i, resource := range resources {
+		if showsFailure(resource.Health) {
+			continue
+		}
 		held, judged := h.after[i]
 		if !judged {
 			since := h.before[keyOf(resource)]

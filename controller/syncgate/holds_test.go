@@ -97,3 +97,19 @@ func TestAwaitHeld(t *testing.T) {
 	assert.Equal(t, synccommon.OperationRunning, results[0].HookPhase)
 	assert.Equal(t, synccommon.OperationSucceeded, results[1].HookPhase)
 }
+
+func TestHealthThatShowsTheFailureIsLeftAsItIs(t *testing.T) {
+	t.Parallel()
+	result := healthcheck.For(map[string]appv1.ResourceOverride{"*": {HealthLua: "error('boom')"}}).Judge(widget("w"))
+	shown := appv1.HealthStatus{Status: health.HealthStatusUnknown, Message: result.Err.Error()}
+	app := &appv1.Application{}
+	holds := NewHolds(app)
+	app.Status.Resources = []appv1.ResourceStatus{{Group: "a.io", Kind: "Widget", Name: "w", Health: new(shown)}}
+	holds.Update(0, widget("w"), result)
+	holds.Mark(app.Status.Resources)
+
+	assert.Equal(t, &shown, app.Status.Resources[0].Health)
+	assert.True(t, IsHeld(app.Status.Resources[0]))
+	assert.True(t, IsHeld(compared(app, verdict(health.HealthStatusProgressing))[0]))
+	assert.False(t, IsHeld(appv1.ResourceStatus{Health: &appv1.HealthStatus{Status: health.HealthStatusUnknown, Message: "no news"}}))
+}

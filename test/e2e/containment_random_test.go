@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
@@ -101,7 +102,7 @@ func playGames(t *testing.T, seed uint64) {
 	check := func(g *game) error { return g.requireNoSlip(t.Context()) }
 
 	each(check)
-	for range *steps {
+	for step := range *steps {
 		// Every game draws, so that a seed gives the same sequences whatever the controller does.
 		drawn := map[*game]move{}
 		for _, g := range games {
@@ -120,6 +121,8 @@ func playGames(t *testing.T, seed uint64) {
 			require.NoError(t, argo.RestartController(t.Context()))
 			for _, g := range games {
 				g.record("restart the controller")
+				// As on stock, a new controller resumes a sync only at the Application's next change, or after two minutes.
+				require.NoError(t, client.IgnoreNotFound(g.app.Touch(t.Context(), "example.com/restarted", strconv.Itoa(step))))
 			}
 		}
 		each(check)

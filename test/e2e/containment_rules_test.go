@@ -8,6 +8,7 @@ package e2e
 //     stopped, hooks included. A deletion always ends.
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -30,6 +31,27 @@ func TestSelectiveSyncDoesNotLetSelfHealPassFailedCheck(t *testing.T) {
 	require.NoError(t, app.StartSync(t.Context(), only("", "ConfigMap", "other")))
 
 	requireGated(t, app)
+	requireGatedUntilReady(t, app)
+}
+
+func TestRunningSelfHealDoesNotPassCheckThatBreaks(t *testing.T) {
+	scenario(t)
+	gate := manifest("example.com/v1", "Relay", "relay", lateWave)
+	app := deploy(t, soundFuses, fuse("fuse", "")+gate+configMap("gated", `argocd.argoproj.io/sync-wave: "2"`), automated(0), withoutSelfHeal)
+	require.NoError(t, app.AwaitSynced(t.Context()))
+	require.NoError(t, argo.SetOverrides(t.Context(), soundFuses+always("*/Relay", "Progressing")))
+	deleteConfigMap(t, app, "gated")
+	patchResource(t, app, "example.com/v1", "Relay", "relay", `{"metadata": {"annotations": {"argocd.argoproj.io/sync-wave": "01"}}}`)
+	_, err := app.Await(t.Context(), "both to drift", func(a *appv1.Application) bool {
+		return len(slices.DeleteFunc(a.Status.Resources, func(r appv1.ResourceStatus) bool { return r.Status == appv1.SyncStatusCodeSynced })) == 2
+	})
+	require.NoError(t, err)
+	require.NoError(t, app.Edit(t.Context(), automated(0)))
+	requireGated(t, app)
+
+	require.NoError(t, argo.SetOverrides(t.Context(), blownFuses+always("*/Relay", "Healthy")))
+
+	awaitFailedSync(t, app)
 	requireGatedUntilReady(t, app)
 }
 
