@@ -32,7 +32,18 @@ func For(overrides map[string]appv1.ResourceOverride) *Checks {
 
 // Judge runs the script for obj, and then its Go check if there is no script or the script returns nil.
 func (c *Checks) Judge(obj *unstructured.Unstructured) Result {
-	result := c.runScript(obj)
+	return c.judge(obj, turn{check: c.CheckFor(obj)})
+}
+
+// turn is a check that is about to run: the winner, or one that a script asked for with nextHealth().
+type turn struct {
+	check  healthmatch.Check
+	rank   int
+	caller *healthvm.Caller
+}
+
+func (c *Checks) judge(obj *unstructured.Unstructured, t turn) Result {
+	result := c.runOverride(obj, t)
 	if result.Status != nil || result.Err != nil || result.Check.Source == "" {
 		return result
 	}
@@ -49,16 +60,28 @@ func (c *Checks) Judge(obj *unstructured.Unstructured) Result {
 
 // GetResourceHealth is the first half of Judge, for health.GetResourceHealth, which goes on to the Go check itself.
 func (c *Checks) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
-	result := c.runScript(obj)
+	result := c.runOverride(obj, turn{check: c.CheckFor(obj)})
 	return result.Status, result.Err
 }
 
-func (c *Checks) runScript(obj *unstructured.Unstructured) Result {
-	result := Result{Check: c.CheckFor(obj)}
+// runOverride runs the checks that gitops-engine does not have.
+func (c *Checks) runOverride(obj *unstructured.Unstructured, t turn) Result {
+	result := Result{Check: t.check}
+	if result.Check.IsGeneric() {
+		return result.with(judgeGenerically(obj, result.Check.Source == healthmatch.SourceGenericWaiting), nil)
+	}
 	if result.Check.Script == "" {
 		return result
 	}
-	return result.with(scripts.Evaluate(obj.Object, result.Check.Script, result.Check.UseOpenLibs))
+	chain := healthvm.Chain{Caller: t.caller, Next: func(caller *healthvm.Caller) (*health.HealthStatus, error) {
+		rest := c.Explain(obj).Order()[t.rank+1:]
+		if len(rest) == 0 {
+			return nil, nil
+		}
+		next := c.judge(obj, turn{check: rest[0], rank: t.rank + 1, caller: caller})
+		return next.Status, next.Err
+	}}
+	return guardStale(obj, result.with(scripts.EvaluateInChain(obj.Object, t.check.Script, t.check.UseOpenLibs, chain)))
 }
 
 // runGoCheck survives a check that trusts the API server to have validated and defaulted the object.

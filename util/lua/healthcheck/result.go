@@ -9,12 +9,14 @@ import (
 
 // Result is what became of judging one resource.
 type Result struct {
-	// Status is the check's own answer. It is nil if the resource has no health, or the check failed.
+	// Status is the verdict. It is nil if the resource has no health, or the check failed.
 	Status *health.HealthStatus
 	// Check is the one that answered, or failed. It is the zero Check if the resource has none.
 	Check healthmatch.Check
 	// Declined is the script that returned nil, and so handed over to the Go check.
 	Declined healthmatch.Check
+	// Stale is what a built-in script answered, if that was about an older spec and Status is Progressing in its place.
+	Stale *health.HealthStatus
 	// Err is an *Error if the check failed.
 	Err error
 }

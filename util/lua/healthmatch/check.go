@@ -23,7 +23,7 @@ const (
 // Check is one way to judge the health of a resource. The zero Check means that there is none.
 type Check struct {
 	Source Source
-	// Key is the key in argocd-cm, the directory of a built-in script, or the group/Kind of a Go check.
+	// Key is the key or generic entry in argocd-cm, the directory of a built-in script, or the group/Kind of a Go check.
 	Key string
 	// Script is Lua source. A Go check has none.
 	Script      string
@@ -50,4 +50,15 @@ type Explanation struct {
 	Winner Check
 	// Losers are in order of precedence, with the keys that have no script at the end.
 	Losers []Loser
+}
+
+// Order returns the winner, and then each check that would win without those before it.
+func (e Explanation) Order() []Check {
+	order := []Check{e.Winner}
+	for _, loser := range e.Losers {
+		if loser.Reason != ReasonNoScript && loser.Reason != ReasonDisabled {
+			order = append(order, loser.Check)
+		}
+	}
+	return order
 }

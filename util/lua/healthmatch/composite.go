@@ -1,12 +1,13 @@
 package healthmatch
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// SourceComposite is the last tier. Crossplane's composites and claims live in their authors' own groups, so only the
+// SourceComposite follows the Go checks. Crossplane's composites and claims live in their authors' own groups, so only the
 // object itself can tell what it is.
 const SourceComposite Source = "Crossplane composite script"
 
@@ -39,28 +40,18 @@ func choosesComposition(fields map[string]any) bool {
 		fields["compositionRevisionRef"] != nil || fields["compositionUpdatePolicy"] != nil
 }
 
-// MatchObject is Match with the last tier.
+// MatchObject is Match with the tier of composites.
 func (m *Matcher) MatchObject(obj *unstructured.Unstructured) Check {
-	if winner := m.Match(obj.GroupVersionKind().GroupKind()); winner.Source != "" {
+	winner := m.Match(obj.GroupVersionKind().GroupKind())
+	if winner.Source != "" && !winner.IsGeneric() {
 		return winner
 	}
-	return m.builtins.composite(obj)
+	return cmp.Or(m.builtins.composite(obj), winner)
 }
 
-// ExplainObject is Explain with the last tier.
+// ExplainObject is Explain with the tier of composites.
 func (m *Matcher) ExplainObject(obj *unstructured.Unstructured) Explanation {
-	explanation := m.Explain(obj.GroupVersionKind().GroupKind())
-	switch composite := m.builtins.composite(obj); {
-	case explanation.Winner.Source == "":
-		explanation.Winner = composite
-	case composite.Source != "":
-		end := len(explanation.Losers)
-		for end > 0 && explanation.Losers[end-1].Reason == ReasonNoScript {
-			end--
-		}
-		explanation.Losers = slices.Insert(explanation.Losers, end, Loser{Check: composite, Reason: ReasonLowerTier})
-	}
-	return explanation
+	return m.explain(obj.GroupVersionKind().GroupKind(), m.builtins.composite(obj))
 }
 
 func (b *Builtins) composite(obj *unstructured.Unstructured) Check {

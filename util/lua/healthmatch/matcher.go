@@ -24,6 +24,9 @@ type Matcher struct {
 	keys      []*key
 	builtins  *Builtins
 
+	genericEntries map[string]GenericEntry
+	genericKeys    []*key
+
 	mu      sync.RWMutex
 	winners map[schema.GroupKind]Check
 }
@@ -35,6 +38,11 @@ func New(overrides map[string]Override, builtins *Builtins) *Matcher {
 		k := parseKey(text)
 		k.logProblem()
 		m.keys = append(m.keys, k)
+	}
+	// Settings with a problem in it are refused when they are loaded.
+	m.genericEntries, _ = ParseGeneric(overrides[GenericKey].Script)
+	for match := range m.genericEntries {
+		m.genericKeys = append(m.genericKeys, parseKey(match))
 	}
 	return m
 }
@@ -60,12 +68,17 @@ func (m *Matcher) Match(gk schema.GroupKind) Check {
 
 // Explain returns the check that judges gk, and why each other check that matches lost.
 func (m *Matcher) Explain(gk schema.GroupKind) Explanation {
+	return m.explain(gk, Check{})
+}
+
+// explain takes the one check that depends on more than the kind.
+func (m *Matcher) explain(gk schema.GroupKind, composite Check) Explanation {
 	var explanation Explanation
 	var scriptless []Loser
 	// Checks are offered in order of precedence, so the first that can run wins.
 	offer := func(check Check, reasonWithinTier Reason) {
 		switch {
-		case check.Script == "" && check.Source != SourceGo:
+		case check.Script == "" && check.Source != SourceGo && !check.IsGeneric():
 			scriptless = append(scriptless, Loser{Check: check, Reason: ReasonNoScript})
 		case explanation.Winner.Source == "":
 			explanation.Winner = check
@@ -88,6 +101,14 @@ func (m *Matcher) Explain(gk schema.GroupKind) Explanation {
 	}
 	for _, check := range m.builtins.matching(gk) {
 		offer(check, ReasonSortOrder)
+	}
+	if composite.Source != "" {
+		offer(composite, "")
+	}
+	if generic, enabled := m.generic(gk); enabled {
+		offer(generic, "")
+	} else if generic.Source != "" {
+		scriptless = append(scriptless, Loser{Check: generic, Reason: ReasonDisabled})
 	}
 	explanation.Losers = append(explanation.Losers, scriptless...)
 	return explanation

@@ -60,6 +60,8 @@ type meter struct {
 	allocated, headroom int
 	// objectBytes is the size of what has been converted of the object, which the script is not charged for.
 	objectBytes int
+	// callersBytes is held by the scripts that wait for this one in nextHealth().
+	callersBytes int
 
 	// storeKey passes from guardStore to guardStoreKey.
 	storeKey lua.LValue
@@ -143,12 +145,12 @@ func (m *meter) checkMemory(wanted int) {
 	}
 	bytes, values := census(m.l, maxMemory+m.objectBytes)
 	held := max(bytes-m.objectBytes, 0)
-	if held+wanted > maxMemory {
+	if m.callersBytes+held+wanted > maxMemory {
 		m.exceed(errMemory)
 	}
 	// The script does not pay for looking through the object.
 	m.steps += values * held / bytes
-	m.allocated, m.headroom = wanted, max(maxMemory-held, maxMemory/4)
+	m.allocated, m.headroom = wanted, max(maxMemory-m.callersBytes-held, maxMemory/4)
 }
 
 func (m *meter) startTimer() {

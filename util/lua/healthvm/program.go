@@ -25,6 +25,7 @@ type program struct {
 	proto *lua.FunctionProto
 	err   error
 	footprint
+	namesNextHealth bool
 }
 
 func newProgram(script string) *program {
@@ -32,7 +33,10 @@ func newProgram(script string) *program {
 	if err != nil {
 		return &program{err: &lua.ApiError{Type: lua.ApiErrorSyntax, Object: lua.LString(err.Error()), Cause: err}}
 	}
-	p := &program{proto: proto, footprint: footprintOf(proto)}
+	p := &program{proto: proto, footprint: footprintOf(proto), namesNextHealth: NamesNextHealth(script)}
+	if p.namesNextHealth {
+		p.globals = append(p.globals, NextHealth)
+	}
 	keepKeysBoxed(proto)
 	return p
 }

@@ -44,8 +44,15 @@ func (s *state) forbid(names ...string) {
 }
 
 // run returns the last value that the script returns.
-func (s *state) run(p *program, obj map[string]any) (lua.LValue, error) {
+func (s *state) run(p *program, obj map[string]any, chain Chain) (lua.LValue, error) {
 	s.meter.start(s.l)
+	if chain.Caller != nil {
+		s.meter.continueFrom(chain.Caller.meter)
+		defer func() { chain.Caller.meter.steps = s.meter.steps }()
+	}
+	if p.namesNextHealth {
+		s.defineNextHealth(chain)
+	}
 	s.l.SetGlobal("obj", s.convert(obj))
 	s.l.Push(s.l.NewFunctionFromProto(p.proto))
 	err := s.call()
