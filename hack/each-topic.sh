@@ -30,7 +30,21 @@ our_tests() {
 	echo '^TestLuaHealthScript$'
 }
 
+# A script's fixtures depend on its directory alone. If the topic touches nothing else, and the last topic has those
+# directories as this one leaves them, then the tests of the whole series say all that this topic's would.
+is_scripts_in_final_form() {
+	local dirs
+	git diff --quiet HEAD~ -- ':!resource_customizations/*/*/*' || return
+	dirs=$(git diff --name-only --no-renames HEAD~ | cut -d/ -f1-3 | sort -u)
+	# shellcheck disable=SC2086 # These paths have no spaces.
+	git diff --quiet HEAD "${topics[${#topics[@]} - 1]}" -- $dirs
+}
+
 test() {
+	if [[ ${QUICK-} == 1 && -z ${COMMITS-} && -z ${TOPICS-} ]] && is_scripts_in_final_form; then
+		echo "Only scripts, which no later topic changes: make test-tree runs their fixtures"
+		return
+	fi
 	local chosen=
 	[[ ${QUICK-} != 1 ]] || chosen=-run=$(our_tests)
 	KUBECONFIG=/dev/null "$touched" HEAD~ go test -vet=off ${chosen:+"$chosen"}
