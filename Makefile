@@ -232,9 +232,14 @@ bin/argocd: build/argocd.ldflags go.mod
 	@go build -C $(ARGOCD_SOURCE) -ldflags "$$(cat $<)" -o ../../$@ ./cmd
 
 # The command alone, with the tree in place of stock Argo CD. It imports the tree's copies of our packages, as the tree's
-# own code does, so that it links each of them once.
+# own code does, so that it links each of them once. internal/stock gets stock's Lua package and scripts from the module.
 build/cli/go.mod: go.mod go.sum $(shell find cmd internal 2>/dev/null)
 	@rm -rf $(@D) && mkdir -p $(@D) && cp -R go.mod go.sum cmd internal $(@D)
+	@stock=$$(go list -find -f '{{.Module.Dir}}' github.com/argoproj/argo-cd/v3/util/lua) && \
+		(cd "$$stock" && find util/lua resource_customizations -name health.lua -o -name '*.go' ! -name '*_test.go' | tar -cf - -T -) | \
+		tar -xf - -C $(@D)/internal/stock
+	@find $(@D)/internal/stock -name '*.go' -exec sed -i.orig -E \
+		's#"github.com/argoproj/argo-cd/v3/(util/lua|resource_customizations)"#"argocd-health/internal/stock/\1"#' {} +
 	@find $(@D) -name '*.go' -exec sed -i.orig -E 's#"argocd-health/(controller|util)/#"github.com/argoproj/argo-cd/v3/\1/#' {} +
 	@go mod edit -replace=github.com/argoproj/argo-cd/v3=../../$(TREE) \
 		-replace=github.com/argoproj/argo-cd/gitops-engine/v3=../../$(TREE)/gitops-engine $@

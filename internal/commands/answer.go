@@ -8,10 +8,9 @@ import (
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"argocd-health/internal/input"
-	"argocd-health/internal/keys"
-	"argocd-health/internal/settings"
+	"argocd-health/internal/judge"
 	"argocd-health/util/lua/healthcheck"
+	"argocd-health/util/lua/healthmatch"
 	"argocd-health/util/lua/healthvm"
 )
 
@@ -22,41 +21,54 @@ type answer struct {
 	status *health.HealthStatus
 	// check names what gave the answer.
 	check string
+	// script is the check that ran first.
+	script healthmatch.Check
+	failed bool
 }
 
-// answerOfWinner judges obj by the check that the controller would choose.
-func answerOfWinner(checks *healthcheck.Checks, obj *unstructured.Unstructured) answer {
-	result := checks.Judge(obj)
+// answersOf has one answer for each check that j may pick for obj.
+func answersOf(j *judge.Judge, obj *unstructured.Unstructured) (answers []answer) {
+	for _, result := range j.Results(obj) {
+		a := answer{script: cmp.Or(result.Declined, result.Check), failed: result.Err != nil}
+		if a.script.Source == judge.SourceFile {
+			a.status, a.check = answerOfFile(result), a.script.Key
+		} else {
+			a.status, a.check = answerOfWinner(result, obj)
+		}
+		answers = append(answers, a)
+	}
+	return answers
+}
+
+// answerOfWinner is for the check that the controller would choose.
+func answerOfWinner(result healthcheck.Result, obj *unstructured.Unstructured) (_ *health.HealthStatus, check string) {
 	switch byScript := result.Check.Script != ""; {
 	case byScript && result.Err != nil:
-		return answer{unknown(result.Err.Error()), result.Check.String()}
+		return unknown(result.Err.Error()), result.Check.String()
 	case byScript && result.Status != nil:
-		return answer{result.Status, result.Check.String()}
+		return result.Status, result.Check.String()
 	}
-	v := newVerdict(obj, result)
-	if v.Status == "" {
-		return answer{check: cmp.Or(result.Declined, result.Check).String()}
+	h := judge.HealthOf(obj, result)
+	if h.Status == "" {
+		return nil, cmp.Or(result.Declined, result.Check).String()
 	}
-	return answer{&health.HealthStatus{Status: v.Status, Message: v.Message}, v.Check}
+	return &health.HealthStatus{Status: h.Status, Message: h.Message}, h.Check
 }
 
-// answerOfScript judges obj by one script. If that returns nil the answer is nil, also for a kind with a Go check.
-func answerOfScript(script input.File, useOpenLibs bool, obj *unstructured.Unstructured) answer {
-	// An exact key beats every other check, unless its script is empty.
-	key := keys.Name(obj.GroupVersionKind().GroupKind())
-	result := healthcheck.For(settings.Overrides{key: {HealthLua: cmp.Or(script.Text, "return"), UseOpenLibs: useOpenLibs}}).Judge(obj)
+// answerOfFile is for a script by itself. If that returns nil the answer is nil, also for a kind with a Go check.
+func answerOfFile(result healthcheck.Result) *health.HealthStatus {
 	switch {
 	case result.Declined.Source != "":
-		return answer{check: script.Name}
+		return nil
 	case result.Err == nil:
-		return answer{result.Status, script.Name}
+		return result.Status
 	}
 	// A suite may expect Lua's own words, so only the hint about useOpenLibs is added to them.
-	message := errors.Unwrap(result.Err).Error()
+	message := judge.Cause(result.Err).Error()
 	if scriptErr, ok := errors.AsType[*healthvm.Error](result.Err); ok && strings.Contains(scriptErr.Hint, "useOpenLibs") {
 		message += " (" + scriptErr.Hint + ")"
 	}
-	return answer{unknown(message), script.Name}
+	return unknown(message)
 }
 
 func unknown(message string) *health.HealthStatus {

@@ -1,24 +1,25 @@
 package commands
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"argocd-health/internal/keys"
+	"argocd-health/internal/input"
+	"argocd-health/internal/judge"
 	"argocd-health/internal/output"
-	"argocd-health/util/lua/healthcheck"
 )
 
 // checkReport is what `check -o json` prints.
 type checkReport struct {
+	// Health is the worst that it can be.
 	Health    health.HealthStatusCode `json:"health"`
-	Resources []verdict               `json:"resources"`
+	Resources []judge.Verdict         `json:"resources"`
 }
 
 func newCheckCommand(s *streams, source *settingsSource) *cobra.Command {
@@ -35,11 +36,15 @@ ignores, are shown but not counted.`,
   # Live resources, with rules that are not applied yet
   kubectl get managed -o yaml | argocd-health check - --argocd-cm-path argocd-cm.yaml
 
+  # With a script that you are writing
+  argocd-health check --script health.lua database.yaml
+
   # Fail also while something is not ready
   argocd-health check resources/ --fail-on Degraded,Unknown,Progressing -o json`,
 		Args: needs(`a file, a directory, or "-" for standard input`),
 	}
-	wantsJSON := outputFlag(cmd)
+	wantsJSON, target, useOpenLibs := outputFlag(cmd), targetFlag(cmd), openLibsFlag(cmd)
+	scriptPath := cmd.Flags().String("script", "", "Judge every resource by this Lua file, in place of settings")
 	failOn := (&choices[health.HealthStatusCode]{
 		allowed: []health.HealthStatusCode{
 			health.HealthStatusHealthy, health.HealthStatusSuspended, health.HealthStatusProgressing,
@@ -48,62 +53,49 @@ ignores, are shown but not counted.`,
 		chosen: []health.HealthStatusCode{health.HealthStatusDegraded, health.HealthStatusUnknown},
 	}).register(cmd, "fail-on", "", `Statuses of a counted resource that give exit 1, or "none"`)
 
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		parsed, err := source.load(cmd.Context(), paths)
-		if err != nil {
-			return err
+	chooseJudge := func(ctx context.Context, paths []string) (func(*unstructured.Unstructured) judge.Verdict, error) {
+		if !cmd.Flags().Changed("script") {
+			parsed, err := source.load(ctx, paths)
+			if err != nil {
+				return nil, err
+			}
+			return target().New(parsed).Verdict, nil
 		}
-		checks := healthcheck.For(parsed.Overrides)
-		report := checkReport{Resources: []verdict{}}
-		err = s.resources().Each(paths, func(obj *unstructured.Unstructured) {
-			report.Resources = append(report.Resources, newVerdict(obj, checks.Judge(obj)))
-		})
-		if err != nil {
-			return err
+		if source.isSet() {
+			return nil, usageError(cmd, errors.New("give --script or settings, not both"))
 		}
-		if len(report.Resources) == 0 {
-			s.warnf("the list of resources is empty")
-		}
-		report.Health = overallHealth(report.Resources)
+		file, err := input.Read(*scriptPath, s.in)
+		lone := newLoneScript(cmd, file, target(), *useOpenLibs)
+		return func(obj *unstructured.Unstructured) judge.Verdict {
+			v := lone.Verdict(obj)
+			if !v.Failed {
+				lone.warnOfLibraries(s, obj)
+			}
+			return v
+		}, err
+	}
 
-		if wantsJSON() {
-			err = output.WriteJSON(s.out, report)
-		} else {
-			printCheck(s, report)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		verdictOf, err := chooseJudge(cmd.Context(), paths)
+		if err != nil {
+			return err
 		}
-		if err == nil && slices.ContainsFunc(report.Resources, func(v verdict) bool { return v.NotCounted == "" && failOn.has(v.Status) }) {
+		verdicts := []judge.Verdict{}
+		if err := s.eachResource(paths, "app", func(obj *unstructured.Unstructured) { verdicts = append(verdicts, verdictOf(obj)) }); err != nil {
+			return err
+		}
+
+		if overall := judge.Overall(verdicts); wantsJSON() {
+			err = output.WriteJSON(s.out, checkReport{Health: overall[0], Resources: verdicts})
+		} else {
+			s.printVerdicts(verdicts)
+			fmt.Fprintf(s.out, "\nOverall: %s\n", s.paintStatuses(overall))
+		}
+		fails := func(h judge.Health) bool { return h.NotCounted == "" && failOn.has(h.Status) }
+		if err == nil && slices.ContainsFunc(verdicts, func(v judge.Verdict) bool { return slices.ContainsFunc(v.Possible(), fails) }) {
 			return errFailed
 		}
 		return err
 	}
 	return cmd
-}
-
-func printCheck(s *streams, report checkReport) {
-	rows := [][]string{{"KIND", "NAME", s.palette.Paint(output.Plain, "STATUS"), "CHECK", "MESSAGE"}}
-	for _, v := range report.Resources {
-		rows = append(rows, []string{
-			output.Safe(keys.Name(schema.GroupKind{Group: v.Group, Kind: v.Kind})),
-			output.Safe(cmp.Or(qualifiedName(v), "-")),
-			s.paintStatus(v.Status),
-			output.Safe(cmp.Or(v.Check, "-")),
-			output.Safe(remark(v)),
-		})
-	}
-	output.WriteTable(s.out, rows)
-	fmt.Fprintf(s.out, "\nOverall: %s\n", s.paintStatus(report.Health))
-}
-
-func qualifiedName(v verdict) string {
-	if v.Namespace == "" {
-		return v.Name
-	}
-	return v.Namespace + "/" + v.Name
-}
-
-func remark(v verdict) string {
-	if v.NotCounted == "" {
-		return v.Message
-	}
-	return fmt.Sprintf("(not counted: %s) %s", v.NotCounted, v.Message)
 }

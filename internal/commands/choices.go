@@ -6,10 +6,18 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"argocd-health/internal/judge"
 )
 
-// none empties a flag's list.
-const none = "none"
+const (
+	// none empties a flag's list.
+	none = "none"
+
+	flagOpenLibs = "use-open-libs"
+	// openLibsAdvice ends a warning about a script that was tried with the libraries open.
+	openLibsAdvice = "In argocd-cm its key needs useOpenLibs; pass --" + flagOpenLibs + " if it has that"
+)
 
 // choices is a flag whose values come from a fixed list, in any case.
 type choices[T ~string] struct {
@@ -57,6 +65,17 @@ func (c *choices[T]) Set(text string) error {
 func outputFlag(cmd *cobra.Command) func() bool {
 	format := (&choices[string]{allowed: []string{"text", "json"}, chosen: []string{"text"}, single: true}).register(cmd, "output", "o", "Output format")
 	return func() bool { return format.has("json") }
+}
+
+// targetFlag adds --target, and returns a function that gives its value.
+func targetFlag(cmd *cobra.Command) func() judge.Target {
+	target := &choices[judge.Target]{allowed: []judge.Target{judge.Patched, judge.Stock}, chosen: []judge.Target{judge.Patched}, single: true}
+	target.register(cmd, "target", "", "The build of Argo CD to speak for")
+	return func() judge.Target { return target.chosen[0] }
+}
+
+func openLibsFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool(flagOpenLibs, true, "Give a health.lua all of Lua's libraries, as a built-in script has")
 }
 
 func asStrings[T ~string](values []T) []string {

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -11,9 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/output"
-	"argocd-health/util/lua/healthcheck"
+	"argocd-health/internal/stock"
 )
 
 // kindArgument is GROUP/KIND or a bare KIND. A version, as copied from a manifest, is accepted and ignored.
@@ -23,7 +25,7 @@ var kindArgument = regexp.MustCompile(`^(?:([a-z0-9][a-z0-9.-]*)/)??(?:v\d+(?:(?
 type explained struct {
 	kindReport
 	// Verdict is there for a resource, and not for a kind.
-	Verdict *verdict `json:"verdict,omitempty"`
+	Verdict *judge.Verdict `json:"verdict,omitempty"`
 }
 
 func newExplainCommand(s *streams, source *settingsSource) *cobra.Command {
@@ -40,15 +42,14 @@ A kind in the core group is written alone. Given resources, it also runs the win
 		Args:              needs(`a GROUP/KIND, a file, or "-" for standard input`),
 		ValidArgsFunction: completeKinds,
 	}
-	wantsJSON := outputFlag(cmd)
+	wantsJSON, target := outputFlag(cmd), targetFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		parsed, err := source.load(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
-		checks := healthcheck.For(parsed.Overrides)
-		choice := explainer{settings: parsed, checks: checks, reports: map[subject]kindReport{}}
+		choice := explainer{settings: parsed, judge: target().New(parsed), reports: map[subject]kindReport{}}
 		all := []explained{}
 		for _, arg := range args {
 			if gk, ok := asKind(arg); ok {
@@ -56,7 +57,7 @@ A kind in the core group is written alone. Given resources, it also runs the win
 				continue
 			}
 			err := s.resources().Each([]string{arg}, func(obj *unstructured.Unstructured) {
-				all = append(all, explained{kindReport: choice.report(obj), Verdict: new(newVerdict(obj, checks.Judge(obj)))})
+				all = append(all, explained{kindReport: choice.report(obj), Verdict: new(choice.judge.Verdict(obj))})
 			})
 			if err != nil {
 				return err
@@ -109,18 +110,23 @@ func completeKinds(_ *cobra.Command, _ []string, typed string) ([]cobra.Completi
 func printExplained(s *streams, e explained) {
 	subject := keys.Name(schema.GroupKind{Group: e.Group, Kind: e.Kind})
 	if e.Verdict != nil {
-		subject = strings.TrimSpace(subject + " " + qualifiedName(*e.Verdict))
+		subject = strings.TrimSpace(subject + " " + qualifiedName(e.Verdict.Resource))
 	}
-	if e.Winner == "" {
+	switch {
+	case e.Winner == "":
 		output.Linef(s.out, "%s has no check, so it has no health", subject)
-	} else {
+	case e.ByChance:
+		output.Linef(s.out, "%s is judged by one of several wildcard overrides, which stock picks by chance each time", subject)
+	default:
 		output.Linef(s.out, "%s is judged by %s", subject, e.Winner)
 	}
 
 	var rows [][]string
 	for i, c := range e.Candidates {
 		outcome := s.palette.Paint(output.Green, "wins")
-		if c.Lost != "" {
+		if e.ByChance && (c.Lost == "" || c.Lost == stock.ByChance) {
+			outcome = s.palette.Paint(output.Yellow, "may win")
+		} else if c.Lost != "" {
 			outcome = s.palette.Paint(output.Plain, "lost: "+string(c.Lost))
 		}
 		rows = append(rows, []string{"  " + strconv.Itoa(i+1) + ".", output.Safe(c.Check), outcome, output.Safe(c.Where)})
@@ -130,17 +136,26 @@ func printExplained(s *streams, e explained) {
 		output.Linef(s.out, "%s", note)
 	}
 	if e.Verdict != nil && e.Winner != "" {
-		printVerdict(s, *e.Verdict)
+		for _, h := range e.Verdict.Possible() {
+			printVerdict(s, h, e.ByChance)
+		}
 	}
 }
 
-func printVerdict(s *streams, v verdict) {
-	if v.Status == "" {
+func printVerdict(s *streams, h judge.Health, nameCheck bool) {
+	heading := "Verdict: "
+	if nameCheck {
+		heading = "Verdict of " + output.Safe(cmp.Or(h.Declined, h.Check)) + ": "
+	}
+	switch {
+	case h.Status == "" && !h.Blank && nameCheck:
+		fmt.Fprintln(s.out, heading+"no health")
+		return
+	case h.Status == "" && !h.Blank:
 		fmt.Fprintln(s.out, "The check returned nil, so this resource has no health.")
 		return
+	case h.Declined != "":
+		output.Linef(s.out, "The script returned nil, and handed over to the %s.", h.Check)
 	}
-	if v.Declined != "" {
-		output.Linef(s.out, "The script returned nil, and handed over to the %s.", v.Check)
-	}
-	fmt.Fprintln(s.out, strings.TrimSuffix("Verdict: "+s.paintStatus(v.Status)+": "+output.Safe(remark(v)), ": "))
+	fmt.Fprintln(s.out, strings.TrimSuffix(heading+s.paintStatus(h.Status)+": "+output.Safe(remark(h)), ": "))
 }

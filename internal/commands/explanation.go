@@ -8,9 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
-	"argocd-health/util/lua/healthcheck"
+	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthmatch"
 )
 
@@ -20,6 +21,8 @@ type kindReport struct {
 	Kind  string `json:"kind"`
 	// Winner is empty if there is no check.
 	Winner string `json:"winner"`
+	// ByChance says that stock picks among the winner and the candidates that have "lost" by chance.
+	ByChance bool `json:"byChance,omitempty"`
 	// Candidates are in order of precedence, with the keys that have no script at the end.
 	Candidates []candidate `json:"candidates"`
 	// Notes say what the winner hides, and which keys nearly match.
@@ -38,7 +41,7 @@ type candidate struct {
 // explainer remembers its reports, since a list has many resources of few kinds.
 type explainer struct {
 	settings *settings.Settings
-	checks   *healthcheck.Checks
+	judge    *judge.Judge
 	reports  map[subject]kindReport
 }
 
@@ -52,7 +55,7 @@ type subject struct {
 func (e *explainer) report(obj *unstructured.Unstructured) kindReport {
 	about := subject{obj.GroupVersionKind().GroupKind(), healthmatch.IsComposite(obj)}
 	if _, ok := e.reports[about]; !ok {
-		e.reports[about] = newKindReport(e.settings, about.gk, e.checks.Explain(obj))
+		e.reports[about] = newKindReport(e.settings, about.gk, e.judge.Explain(obj))
 	}
 	return e.reports[about]
 }
@@ -65,6 +68,7 @@ func newKindReport(parsed *settings.Settings, gk schema.GroupKind, explanation h
 	}
 	for _, loser := range explanation.Losers {
 		report.add(parsed, loser.Check, loser.Reason)
+		report.ByChance = report.ByChance || loser.Reason == stock.ByChance
 	}
 
 	for _, key := range slices.Sorted(maps.Keys(parsed.Keys)) {

@@ -16,7 +16,7 @@ func newExportCommand(s *streams, source *settingsSource) *cobra.Command {
 		Use:   "export [FILE...]",
 		Short: "Write an argocd-cm with which stock Argo CD picks the same checks",
 		Long: `Print argocd-cm with an exact key for each kind that a wildcard key judges, so that stock Argo CD has nothing left to
-choose by chance. Other settings are kept.
+choose by chance. Other settings are kept, and so is the shape of the file: Helm values, an ArgoCD resource or a patch.
 
 The kinds are those of the resources in each FILE, and those that its CRDs and Crossplane XRDs define. They are the
 cluster's with --load-cluster-kinds, or with --load-cluster-settings and no FILE. Keep your own argocd-cm as the
@@ -24,15 +24,22 @@ source, and export again when it or the kinds change.`,
 		Example: `  kubectl get crds -o yaml | argocd-health export - --argocd-cm-path argocd-cm.yaml > stock-argocd-cm.yaml
 
   # Also bring the Crossplane and OLM scripts to stock
-  argocd-health export --load-cluster-kinds --argocd-cm-path argocd-cm.yaml --with-scripts crossplane,olm`,
+  argocd-health export --load-cluster-kinds --argocd-cm-path argocd-cm.yaml --with-scripts crossplane,olm
+
+  # On the patched build, give some kinds their stock verdicts back
+  argocd-health export bucket.yaml --argocd-cm-path argocd-cm.yaml --with-scripts stock`,
 	}
 	clusterKinds := cmd.Flags().Bool("load-cluster-kinds", false, "Add every kind that the cluster serves")
-	scripts := (&choices[string]{allowed: slices.Sorted(maps.Keys(export.ScriptSets))}).register(cmd, "with-scripts", "", "Built-in scripts to bring to stock")
+	scripts := (&choices[string]{allowed: append(slices.Sorted(maps.Keys(export.ScriptSets)), export.StockScripts)}).
+		register(cmd, "with-scripts", "", "Built-in scripts to bring to stock, or stock's to bring to the patched build")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		discover := *clusterKinds || source.fromCluster && len(paths) == 0
 		if len(paths) == 0 && !discover {
 			return usageError(cmd, errors.New("name files of CRDs or resources, or pass --load-cluster-kinds"))
+		}
+		if scripts.has(export.StockScripts) && slices.ContainsFunc(scripts.chosen, func(set string) bool { return set != export.StockScripts }) {
+			return usageError(cmd, errors.New("--with-scripts takes stock's scripts or the patched build's, not both"))
 		}
 		parsed, err := source.load(cmd.Context(), paths)
 		if err != nil {
@@ -52,15 +59,12 @@ source, and export again when it or the kinds change.`,
 		if err != nil {
 			return err
 		}
-		if _, err := s.out.Write(result.YAML); err != nil {
+		if _, err := s.out.WriteString(result.YAML); err != nil {
 			return err
 		}
 		s.notef("Added %s for %s.", count(result.Pinned, "exact key"), count(len(inUse), "kind"))
 		if !source.isSet() {
 			s.warnf("no settings were given, so merge this into your argocd-cm and do not replace it")
-		}
-		if parsed.IsValues {
-			s.warnf("copy the data into configs.cm, and do not apply it: it lacks the chart's defaults and options")
 		}
 		for _, warning := range result.Warnings {
 			s.warnf("%s", warning)

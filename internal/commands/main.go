@@ -1,5 +1,5 @@
 // Package commands is the command line of argocd-health. Each command has a file with its name, which holds its flags,
-// its help and what it prints. check, explain and test judge a resource once, and word the healthcheck.Result.
+// its help and what it prints. They leave reading to input, settings and live, and judging to judge.
 package commands
 
 import (
@@ -51,7 +51,7 @@ func run() error {
 	if !isPatched() {
 		return errors.New("this binary was built against stock Argo CD, whose verdicts differ from the patched controller's; build it with `make build`")
 	}
-	s := &streams{in: os.Stdin, err: os.Stderr, palette: output.PaletteFor(os.Stdout)}
+	s := &streams{in: os.Stdin, err: os.Stderr, palette: output.PaletteFor(os.Stdout), status: output.StatusLineFor(os.Stderr)}
 	stdout, restore, err := output.DivertStdout(&s.scripts)
 	if err != nil {
 		return err

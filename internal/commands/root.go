@@ -14,9 +14,16 @@ func newRootCommand(s *streams) *cobra.Command {
 		Short: "Check, explain, lint and test Argo CD health rules",
 		Long: `Check, explain, lint and test Argo CD health rules before they reach a cluster.
 
-It runs the patched controller's own matcher, Lua runtime and built-in checks. On your PATH, it is also "argocd health".
+It runs the patched controller's own matcher, Lua runtime and built-in checks, or with --target stock those of stock
+Argo CD. On your PATH, it is also "argocd health".
 It exits with 0 if all is well, 1 if a resource, a rule or a test is not, and 2 on bad input.`,
-		Example: `  # Judge live resources by the rules in a file
+		Example: `  # See what switching to the patched build will change
+  argocd-health diff --apps -n argocd
+
+  # Find out why an Application is not Healthy
+  argocd-health app shop -n argocd
+
+  # Judge live resources by the rules in a file
   kubectl get buckets -o yaml | argocd-health check - --argocd-cm-path argocd-cm.yaml
 
   # Find out why an override does nothing
@@ -48,6 +55,8 @@ It exits with 0 if all is well, 1 if a resource, a rule or a test is not, and 2 
 	source := newSettingsSource(root, s)
 	root.AddCommand(
 		newCheckCommand(s, source),
+		newDiffCommand(s, source),
+		newAppCommand(s, source),
 		newExplainCommand(s, source),
 		newLintCommand(s, source),
 		newTestCommand(s, source),

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"argocd-health/internal/input"
@@ -29,34 +30,34 @@ const (
 // settingsSource is the flags that say where argocd-cm is. They are those of `argocd admin settings`.
 type settingsSource struct {
 	streams     *streams
-	flags       *pflag.FlagSet
-	path        string
+	paths       []string
 	fromCluster bool
 	kubeconfig  clientcmd.ClientConfig
 }
 
 func newSettingsSource(root *cobra.Command, s *streams) *settingsSource {
 	flags := root.PersistentFlags()
-	source := &settingsSource{streams: s, flags: flags, kubeconfig: argocli.AddKubectlFlagsToSet(flags)}
+	source := &settingsSource{streams: s, kubeconfig: argocli.AddKubectlFlagsToSet(flags)}
 	// kubectl has some twenty flags, which would bury each command's own in the help.
 	flags.VisitAll(func(flag *pflag.Flag) {
 		flag.Hidden = !slices.Contains([]string{"kubeconfig", "context", "namespace"}, flag.Name)
 	})
 	flags.Lookup("kubeconfig").Usage = "Path to a kubeconfig; kubectl's other flags, such as --server and --as, work too"
-	flags.Lookup("namespace").Usage = "Namespace of argocd-cm in the cluster"
-	flags.StringVar(&source.path, flagPath, "", `File with argocd-cm: the ConfigMap, manifests that hold it, or Helm values; "-" for standard input`)
+	flags.Lookup("namespace").Usage = "Namespace of argocd-cm and the Applications in the cluster"
+	flags.StringArrayVar(&source.paths, flagPath, nil,
+		`File with argocd-cm: the ConfigMap, Helm values, an ArgoCD resource or a patch; "-" for standard input. Several are merged in order`)
 	flags.BoolVar(&source.fromCluster, flagCluster, false, "Read argocd-cm from the cluster, unless --"+flagPath+" is given")
 	cobra.CheckErr(root.MarkPersistentFlagFilename(flagPath, "yaml", "yml", "json"))
 	return source
 }
 
 func (source *settingsSource) isSet() bool {
-	return source.flags.Changed(flagPath) || source.fromCluster
+	return len(source.paths) > 0 || source.fromCluster
 }
 
 // load returns settings that Argo CD accepts, and warns of the parts that it ignores. inputs are the command's paths.
 func (source *settingsSource) load(ctx context.Context, inputs []string) (*settings.Settings, error) {
-	if source.path == input.Stdin && slices.Contains(inputs, input.Stdin) {
+	if slices.Contains(source.paths, input.Stdin) && slices.Contains(inputs, input.Stdin) {
 		return nil, errors.New("standard input cannot hold both the settings and the resources")
 	}
 	parsed, err := source.parse(ctx)
@@ -77,17 +78,26 @@ func (source *settingsSource) parse(ctx context.Context) (*settings.Settings, er
 	if err != nil {
 		return nil, err
 	}
+	for _, note := range cm.Notes {
+		source.streams.notef("note: %s", note)
+	}
 	return cm.Parse(ctx)
 }
 
 func (source *settingsSource) read(ctx context.Context) (*settings.ConfigMap, error) {
 	switch {
-	case source.path != "":
-		file, err := input.Read(source.path, source.streams.in)
-		if err != nil {
-			return nil, err
+	case slices.Contains(source.paths, ""):
+		// An unset shell variable gives this. Going on with the built-in checks would give wrong verdicts.
+		return nil, fmt.Errorf("--%s is empty", flagPath)
+	case len(source.paths) > 0:
+		files := make([]input.File, len(source.paths))
+		for i, path := range source.paths {
+			var err error
+			if files[i], err = input.Read(path, source.streams.in); err != nil {
+				return nil, err
+			}
 		}
-		return settings.FromFile(file)
+		return settings.FromFiles(files...)
 	case source.fromCluster:
 		client, err := source.client()
 		if err != nil {
@@ -98,18 +108,28 @@ func (source *settingsSource) read(ctx context.Context) (*settings.ConfigMap, er
 			return nil, err
 		}
 		return settings.FromCluster(ctx, client.CoreV1(), namespace)
-	case source.isSet():
-		// An unset shell variable gives this. Going on with the built-in checks would give wrong verdicts.
-		return nil, fmt.Errorf("--%s is empty", flagPath)
 	}
 	return &settings.ConfigMap{}, nil
 }
 
+// files returns a source that reads other files.
+func (source *settingsSource) files(paths ...string) *settingsSource {
+	return &settingsSource{streams: source.streams, paths: paths}
+}
+
 func (source *settingsSource) client() (*kubernetes.Clientset, error) {
+	config, err := source.restConfig()
+	if err != nil {
+		return nil, err
+	}
+	return kubernetes.NewForConfig(config)
+}
+
+func (source *settingsSource) restConfig() (*rest.Config, error) {
 	config, err := source.kubeconfig.ClientConfig()
 	if err != nil {
 		return nil, fmt.Errorf("cannot load the kubeconfig: %w", err)
 	}
 	config.Timeout = cmp.Or(config.Timeout, requestTimeout)
-	return kubernetes.NewForConfig(config)
+	return config, nil
 }

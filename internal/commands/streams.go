@@ -20,6 +20,7 @@ type streams struct {
 	err io.Writer
 	// palette colors what goes to out.
 	palette output.Palette
+	status  output.StatusLine
 	scripts scriptOutput
 }
 

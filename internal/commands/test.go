@@ -5,25 +5,30 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/internal/input"
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/output"
-	"argocd-health/util/lua/healthcheck"
 )
 
 // testRun is the state of one `test` command.
 type testRun struct {
 	*streams
-	checks *healthcheck.Checks
-	// useScripts is set when no settings are given. A suite then tests the health.lua beside it, if there is one.
-	useScripts, useOpenLibs, verbose bool
-	passed, failed                   int
-	errs                             []error
+	judge *judge.Judge
+	// loneScript is set when no settings are given. A suite then tests the health.lua beside it, if there is one.
+	loneScript func(input.File) *loneScript
+	// coverage is nil unless it is asked for.
+	coverage                    *coverage
+	verbose, statusOnly, update bool
+	junit                       output.JUnit
+	passed, failed, updated     int
 }
 
 func newTestCommand(s *streams, source *settingsSource) *cobra.Command {
@@ -44,30 +49,44 @@ judged by the health.lua beside the suite, or else by the built-in checks. Findi
 		Example: `  # Scripts beside their suites
   argocd-health test resource_customizations/
 
+  # Record what the script gives now, and list the lines that no test reaches
+  argocd-health test checks/database --update --coverage
+
   # The rules as they will be deployed
-  argocd-health test tests/ --argocd-cm-path argocd-cm.yaml`,
+  argocd-health test tests/ --argocd-cm-path argocd-cm.yaml --junit report.xml`,
 		Args: needs("a directory that holds health_test.yaml"),
 	}
-	cmd.Flags().BoolVar(&run.useOpenLibs, "use-open-libs", true, "Give a health.lua all of Lua's libraries, as a built-in script has")
+	target, useOpenLibs := targetFlag(cmd), openLibsFlag(cmd)
 	cmd.Flags().BoolVarP(&run.verbose, "verbose", "v", false, "List the tests that pass too")
+	cmd.Flags().BoolVar(&run.statusOnly, "status-only", false, "Compare the status, and not the messages")
+	cmd.Flags().BoolVar(&run.update, "update", false, "Write the health that a failing test gets into its suite")
+	junitPath := cmd.Flags().String("junit", "", "Also write the results to this file, as JUnit XML")
+	wantsCoverage := cmd.Flags().Bool("coverage", false, "List the lines of each script that no test reached")
 
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		parsed, err := source.load(cmd.Context(), nil)
 		if err != nil {
 			return err
 		}
-		run.checks, run.useScripts = healthcheck.For(parsed.Overrides), !source.isSet()
+		if run.judge = target().New(parsed); !source.isSet() {
+			run.loneScript = func(file input.File) *loneScript { return newLoneScript(cmd, file, target(), *useOpenLibs) }
+		}
+		if *wantsCoverage {
+			run.coverage = newCoverage(parsed, target())
+		}
+		var errs []error
 		for _, dir := range dirs {
 			paths, err := input.FindSuites(dir)
-			run.errs = append(run.errs, err)
+			errs = append(errs, run.junit.AddError(dir, err))
 			for _, path := range paths {
-				run.errs = append(run.errs, run.suite(path))
+				errs = append(errs, run.junit.AddError(path, run.suite(path)))
 			}
 		}
-		if run.passed+run.failed > 0 {
-			fmt.Fprintf(s.out, "\n%d passed, %d failed\n", run.passed, run.failed)
+		run.printSummary()
+		if *junitPath != "" {
+			errs = append(errs, run.junit.WriteFile(*junitPath))
 		}
-		if err := errors.Join(run.errs...); err != nil || run.failed == 0 {
+		if err := errors.Join(errs...); err != nil || run.failed == 0 {
 			return err
 		}
 		return errFailed
@@ -75,12 +94,26 @@ judged by the health.lua beside the suite, or else by the built-in checks. Findi
 	return cmd
 }
 
+func (run *testRun) printSummary() {
+	if run.passed+run.failed+run.updated == 0 {
+		return
+	}
+	if run.coverage != nil {
+		run.coverage.print(run.out)
+	}
+	fmt.Fprintf(run.out, "\n%d passed, %d failed", run.passed, run.failed)
+	if run.update {
+		fmt.Fprintf(run.out, ", %d updated", run.updated)
+	}
+	fmt.Fprintln(run.out)
+}
+
 func (run *testRun) suite(path string) error {
 	suite, err := input.LoadSuite(path)
 	if err != nil {
 		return err
 	}
-	judge, err := run.judgeFor(suite)
+	scriptFor, err := run.scriptsOf(suite)
 	if err != nil {
 		return err
 	}
@@ -93,37 +126,90 @@ func (run *testRun) suite(path string) error {
 			run.fail(path, test, "not run: its input cannot be read")
 			continue
 		}
-		if got := judge(obj); !reflect.DeepEqual(got.status, test.HealthStatus) {
-			run.fail(path, test, "check:  "+got.check, "wanted: "+describeHealth(test.HealthStatus), "got:    "+describeHealth(got.status))
-		} else if run.passed++; run.verbose {
-			run.line(output.Green, "ok", "%s: %s (%s)", path, test.InputPath, got.check)
-		}
+		run.test(suite, test, obj, scriptFor(obj))
 	}
 	if run.failed == failedBefore && !run.verbose {
 		run.line(output.Green, "ok", "%s (%s)", path, count(len(suite.Tests), "test"))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, suite.Save())...)
 }
 
-// judgeFor chooses what a suite tests: the health.lua beside it, or else the check that wins.
-func (run *testRun) judgeFor(suite *input.Suite) (func(*unstructured.Unstructured) answer, error) {
-	script, err := input.File{}, fs.ErrNotExist
-	if run.useScripts {
-		script, err = suite.Script()
+// test judges obj by the lone script, or by the check that wins if that is nil.
+func (run *testRun) test(suite *input.Suite, test input.Test, obj *unstructured.Unstructured, lone *loneScript) {
+	j := run.judge
+	if lone != nil {
+		j = lone.Judge
+	}
+	answers := answersOf(j, obj)
+	if run.coverage != nil {
+		run.coverage.record(answers, obj)
+	}
+	got, isWrong := run.otherThan(test.HealthStatus, answers)
+	_, isByChance := run.otherThan(got.status, answers)
+	switch {
+	case !isWrong:
+		if run.passed++; run.verbose {
+			run.line(output.Green, "ok", "%s: %s (%s)", suite.Path, test.InputPath, got.check)
+		}
+	case run.update && !got.failed && !isByChance:
+		run.updated++
+		suite.Want(test, run.compared(got.status))
+		run.line(output.Yellow, "new", "%s: %s: %s", suite.Path, test.InputPath, describeHealth(got.status))
+	default:
+		details := []string{"check:  " + got.check, "wanted: " + describeHealth(test.HealthStatus), "got:    " + describeHealth(got.status)}
+		if isByChance {
+			details[0] += ", which stock picks by chance"
+		}
+		if run.update {
+			details = append(details, "not updated: an error or a matter of chance is no result to expect")
+		}
+		run.fail(suite.Path, test, details...)
+		return
+	}
+	if run.junit.Add(suite.Path, test.InputPath, ""); lone != nil && !got.failed {
+		lone.warnOfLibraries(run.streams, obj)
+	}
+}
+
+// otherThan returns the first answer that is not the wanted one, or else the first answer and false.
+func (run *testRun) otherThan(wanted *health.HealthStatus, answers []answer) (answer, bool) {
+	i := slices.IndexFunc(answers, func(a answer) bool { return !reflect.DeepEqual(run.compared(a.status), run.compared(wanted)) })
+	return answers[max(i, 0)], i >= 0
+}
+
+// compared returns the part of a health that counts.
+func (run *testRun) compared(status *health.HealthStatus) *health.HealthStatus {
+	if run.statusOnly && status != nil {
+		return &health.HealthStatus{Status: status.Status}
+	}
+	return status
+}
+
+// scriptsOf returns a function that gives the health.lua that a suite tests on a resource, or nil if it tests none.
+func (run *testRun) scriptsOf(suite *input.Suite) (func(*unstructured.Unstructured) *loneScript, error) {
+	file, err := input.File{}, fs.ErrNotExist
+	if run.loneScript != nil {
+		file, err = suite.Script()
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return func(obj *unstructured.Unstructured) answer { return answerOfWinner(run.checks, obj) }, nil
+		return func(*unstructured.Unstructured) *loneScript { return nil }, nil
 	}
-	return func(obj *unstructured.Unstructured) answer {
-		if exact, ok := suite.ExactScript(keys.Name(obj.GroupVersionKind().GroupKind())); ok {
-			return answerOfScript(exact, run.useOpenLibs, obj)
+	scripts := map[string]*loneScript{}
+	return func(obj *unstructured.Unstructured) *loneScript {
+		chosen, ok := suite.ExactScript(keys.Name(obj.GroupVersionKind().GroupKind()))
+		if !ok {
+			chosen = file
 		}
-		return answerOfScript(script, run.useOpenLibs, obj)
+		if scripts[chosen.Name] == nil {
+			scripts[chosen.Name] = run.loneScript(chosen)
+		}
+		return scripts[chosen.Name]
 	}, err
 }
 
 func (run *testRun) fail(path string, test input.Test, details ...string) {
 	run.failed++
+	run.junit.Add(path, test.InputPath, strings.Join(details, "\n"))
 	run.line(output.Red, "FAIL", "%s: %s", path, test.InputPath)
 	for _, detail := range details {
 		output.Linef(run.out, "      %s", detail)
@@ -140,6 +226,8 @@ func describeHealth(status *health.HealthStatus) string {
 	switch {
 	case status == nil:
 		return "no health"
+	case status.Status == "":
+		return "a blank status"
 	case status.DeletionMessage != "":
 		return fmt.Sprintf("%s %q, deletionMessage %q", status.Status, status.Message, status.DeletionMessage)
 	}

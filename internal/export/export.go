@@ -3,18 +3,21 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/internal/input"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
-	"argocd-health/util/lua/healthcheck"
+	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
 )
@@ -25,9 +28,12 @@ var ScriptSets = map[string][]string{
 	"olm":        {"operators.coreos.com", "olm.operatorframework.io"},
 }
 
-// Result is an exported ConfigMap.
+// StockScripts, in place of the ScriptSets, asks for the opposite: stock's built-in checks, for the patched build.
+const StockScripts = "stock"
+
+// Result is the exported settings, in the shape that they were given in.
 type Result struct {
-	YAML []byte
+	YAML string
 	// Pinned counts the exact keys that were given a script.
 	Pinned int
 	// TooLarge says that Kubernetes would refuse it. The warnings say so too.
@@ -38,19 +44,23 @@ type Result struct {
 // Run gives an exact key to each kind that a wildcard key judges, or a built-in script of one of scriptSets. A
 // new key holds only the script and its flag, so it changes nothing but health.
 func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets []string) (*Result, error) {
-	checks := healthcheck.For(parsed.Overrides)
+	checks := parsed.Checks()
 	pins := map[string]healthmatch.Check{}
+	toStock := slices.Contains(scriptSets, StockScripts)
 	for _, gk := range slices.SortedFunc(maps.Keys(inUse), keys.CompareKinds) {
 		name := keys.Name(gk)
 		if !keys.IsExact(name) || keys.ParseName(name) != gk {
 			return nil, fmt.Errorf("%q is not a valid kind, and as a key it would match others", name)
 		}
-		if check := checks.CheckFor(inUse.sample(gk)); needsPin(check, scriptSets) {
+		switch check := checks.CheckFor(inUse.sample(gk)); {
+		case toStock && check.Source != "" && check.Source != healthmatch.SourceGo && !keys.IsOverride(check):
+			pins[name] = stockCheck(gk)
+		case !toStock && needsPin(check, scriptSets):
 			pins[name] = check
 		}
 	}
 
-	data, err := withPins(parsed.Data, pins)
+	data, err := withPins(parsed.ConfigMap, pins)
 	if err != nil {
 		return nil, err
 	}
@@ -58,12 +68,29 @@ func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets
 		return nil, err
 	}
 	result := &Result{Pinned: len(pins)}
-	if result.YAML, err = marshal(configMap(parsed.ConfigMap, data), false); err != nil {
+	if parsed.IsPlain() {
+		result.YAML, err = marshal(configMap(parsed.ConfigMap, data), false)
+	} else {
+		result.YAML, err = parsed.Rewrite(data)
+	}
+	if err != nil {
 		return nil, err
 	}
+	if _, had := parsed.Data[settings.Customizations]; parsed.IsPatch() && !had && len(pins) > 0 {
+		result.warnf("the patch now replaces %s; if its base sets that, name the base first, with another --argocd-cm-path", settings.Customizations)
+	}
 	result.warnOfSize(data, pins)
-	result.warnOfOverlap(parsed.Overrides)
+	if !toStock {
+		result.warnOfOverlap(parsed.Overrides)
+	}
 	return result, nil
+}
+
+// stockCheck returns an override that judges as stock's built-in checks do. Where stock has no script, nil leaves the
+// kind to its Go check, or with no health.
+func stockCheck(gk schema.GroupKind) healthmatch.Check {
+	script := stock.Builtin(gk)
+	return healthmatch.Check{Source: healthmatch.SourceExactOverride, Key: keys.Name(gk), Script: cmp.Or(script, "return nil"), UseOpenLibs: script != ""}
 }
 
 func needsPin(check healthmatch.Check, scriptSets []string) bool {
@@ -82,9 +109,9 @@ func needsPin(check healthmatch.Check, scriptSets []string) bool {
 
 // withPins adds the pins to resource.customizations. Split keys would not do: they cannot share a script through an
 // anchor, and their length is limited.
-func withPins(original map[string]string, pins map[string]healthmatch.Check) (map[string]string, error) {
+func withPins(original *settings.ConfigMap, pins map[string]healthmatch.Check) (map[string]string, error) {
 	data := map[string]string{}
-	maps.Copy(data, original)
+	maps.Copy(data, original.Data)
 	if len(pins) == 0 {
 		return data, nil
 	}
@@ -109,11 +136,16 @@ func withPins(original map[string]string, pins map[string]healthmatch.Check) (ma
 		}
 		entries[name] = fields
 		// A split key with an empty script, or only a flag, had no effect, but would overwrite the pin.
-		delete(data, settings.SplitKey(name))
-		delete(data, settings.SplitOpenLibsKey(name))
+		for split, value := range map[string]string{settings.SplitKey(name): check.Script, settings.SplitOpenLibsKey(name): strconv.FormatBool(check.UseOpenLibs)} {
+			if _, ok := data[split]; ok && original.IsPlain() {
+				delete(data, split)
+			} else if ok {
+				data[split] = value // It may come from a file that is not written back.
+			}
+		}
 	}
 	text, err := marshal(entries, true)
-	data[settings.Customizations] = string(text)
+	data[settings.Customizations] = text
 	return data, err
 }
 

@@ -1,11 +1,9 @@
 package export
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,13 +11,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"argocd-health/internal/settings"
-)
-
-var (
-	// plain matches a string that needs no quotes. Short words get them: YAML 1.1 reads y, no and off as booleans.
-	plain = regexp.MustCompile(`^(v1|[A-Za-z][\w./-]{3,})$`)
-	// literal matches a string to write as a "|" block. The YAML library cannot read back one that begins with a blank.
-	literal = regexp.MustCompile(`^\S.*\n`)
+	"argocd-health/internal/yamlnode"
 )
 
 // writer builds YAML with sorted keys.
@@ -30,27 +22,20 @@ type writer struct {
 }
 
 // marshal writes value as YAML, by its JSON tags. With share, each script or long text is written once, under an anchor.
-func marshal(value any, share bool) ([]byte, error) {
+func marshal(value any, share bool) (string, error) {
 	encoded, err := json.Marshal(value)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	var generic any
 	if err := utiljson.Unmarshal(encoded, &generic); err != nil {
-		return nil, err
+		return "", err
 	}
 	var w writer
 	if share {
 		w.shared = map[string]*yaml.Node{}
 	}
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(w.node("", generic)); err != nil {
-		return nil, err
-	}
-	err = encoder.Close()
-	return text.Bytes(), err
+	return yamlnode.Encode(w.node("", generic))
 }
 
 func (w *writer) node(field string, value any) *yaml.Node {
@@ -58,7 +43,7 @@ func (w *writer) node(field string, value any) *yaml.Node {
 	case map[string]any:
 		node := &yaml.Node{Kind: yaml.MappingNode}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			node.Content = append(node.Content, stringNode(key), w.node(key, value[key]))
+			node.Content = append(node.Content, yamlnode.String(key), w.node(key, value[key]))
 		}
 		return node
 	case []any:
@@ -78,11 +63,11 @@ func (w *writer) node(field string, value any) *yaml.Node {
 
 func (w *writer) share(field, text string) *yaml.Node {
 	if w.shared == nil || field != settings.FieldScript && !strings.Contains(text, "\n") {
-		return stringNode(text)
+		return yamlnode.String(text)
 	}
 	first, ok := w.shared[text]
 	if !ok {
-		w.shared[text] = stringNode(text)
+		w.shared[text] = yamlnode.String(text)
 		return w.shared[text]
 	}
 	if first.Anchor == "" {
@@ -90,15 +75,4 @@ func (w *writer) share(field, text string) *yaml.Node {
 		first.Anchor = fmt.Sprintf("shared%d", w.anchors)
 	}
 	return &yaml.Node{Kind: yaml.AliasNode, Value: first.Anchor, Alias: first}
-}
-
-func stringNode(text string) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	switch {
-	case literal.MatchString(text):
-		node.Style = yaml.LiteralStyle
-	case !plain.MatchString(text):
-		node.Style = yaml.DoubleQuotedStyle
-	}
-	return node
 }

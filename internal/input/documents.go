@@ -15,11 +15,18 @@ import (
 // jsonStart tells JSON from YAML's flow style, in which keys are seldom quoted.
 var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 
-// pastingTraps come with pasted text, and cause syntax errors whose messages do not point at them.
-var pastingTraps = []struct{ text, hint string }{
-	{"\n```", "it has a Markdown fence"},
-	{"\u00a0", "it has a no-break space"},
-	{"\n\t", "it is indented with a tab"},
+// TemplateHint says what to do with a template that was given in place of its result.
+const TemplateHint = "it looks like a Helm template or another; render it first, as in: helm template CHART | argocd-health lint -"
+
+// traps cause syntax errors whose messages do not point at them. Most come with pasted text.
+var traps = []struct {
+	text *regexp.Regexp
+	hint string
+}{
+	{regexp.MustCompile(`(?m)(^\s*|[:-] +)(\{\{|\{%|%\{)|\{\{-? *\$?\.[A-Z]`), TemplateHint},
+	{regexp.MustCompile("(?m)^```"), "it has a Markdown fence"},
+	{regexp.MustCompile("\u00a0"), "it has a no-break space"},
+	{regexp.MustCompile("(?m)^\t"), "it is indented with a tab"},
 }
 
 // Document is one YAML document, or one value of a JSON stream, that is not empty.
@@ -156,8 +163,8 @@ func decodeYAMLAt(line int, text string) (any, error) {
 	if line > 1 {
 		_, err = decodeYAML(strings.Repeat("\n", line-1) + text)
 	}
-	for _, trap := range pastingTraps {
-		if strings.Contains("\n"+text, trap.text) {
+	for _, trap := range traps {
+		if trap.text.MatchString(text) {
 			return nil, fmt.Errorf("%w (%s)", err, trap.hint)
 		}
 	}

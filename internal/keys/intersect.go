@@ -38,6 +38,11 @@ func Intersect(a, b *Key) *Key {
 	return both
 }
 
+// MayMeet is a quick test that is false for most keys with no kind in common, and true for all others.
+func (k *Key) MayMeet(other *Key) bool {
+	return slices.ContainsFunc(k.forms, func(f form) bool { return slices.ContainsFunc(other.forms, f.mayMeet) })
+}
+
 func (f form) intersect(g form) []form {
 	if max(f.group.stars()+g.group.stars(), f.kind.stars()+g.kind.stars()) > maxStars {
 		return nil

@@ -3,35 +3,49 @@ package lint
 import (
 	"embed"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/internal/keys"
+	"argocd-health/internal/output"
 	"argocd-health/internal/settings"
+	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthmatch"
 )
 
+// makesWay matches a script that only turns the health of a kind off, or that builds on the check that it hides.
+var makesWay = regexp.MustCompile(`^\s*return(\s+nil)?\s*$|\bnextHealth\s*\(`)
+
 // checkHiding finds wildcards that take kinds away from a built-in check that is more specific than they are. A key
-// that is as specific, like an exact one, replaces the check on purpose.
+// that is as specific, like an exact one, replaces the check on purpose. But it was most likely written to make up for
+// stock's, so it is reported too if the patched build has another script than stock.
 func (l *linter) checkHiding() {
-	hidden := map[string][]string{}
+	hidden, corrected := map[string][]string{}, map[string][]string{}
 	for _, gk := range l.kindsWithBuiltins() {
-		explanation := l.checks.Matcher().Explain(gk)
+		explanation := l.judge.Explain(keys.NewResource(gk))
 		winner := explanation.Winner
 		builtin, ok := keys.HiddenBuiltin(explanation)
-		if !ok || winner.Source != healthmatch.SourceWildcardOverride || winner.Script == builtin.Script {
+		name := keys.BuiltinKey(builtin.Key)
+		if !ok || strings.TrimSpace(winner.Script) == strings.TrimSpace(builtin.Script) || slices.Contains(hidden[winner.Key], name) {
 			continue
 		}
-		name := keys.BuiltinKey(builtin.Key)
-		if !slices.Contains(hidden[winner.Key], name) && isLessSpecific(winner.Key, name, gk) && !l.handsOver(builtin, gk) {
+		if winner.Source == healthmatch.SourceWildcardOverride && isLessSpecific(winner.Key, name, gk) && !l.handsOver(builtin, gk) {
 			hidden[winner.Key] = append(hidden[winner.Key], name)
+		} else if builtin.Script != stock.Builtin(gk) && !slices.Contains(corrected[winner.Key], name) && !makesWay.MatchString(winner.Script) {
+			corrected[winner.Key] = append(corrected[winner.Key], name)
 		}
 	}
-	for _, r := range l.wildcards {
+	ignore := fmt.Sprintf("; if you mean to replace them, lint with --ignore %s", settings.HidesBuiltin)
+	for _, r := range l.rules {
 		if names := hidden[r.text]; len(names) > 0 {
-			l.report(r.at, settings.HidesBuiltin, "it hides the built-in checks of "+list(names),
-				fmt.Sprintf("narrow the key; if you mean to replace them, lint with --ignore %s", settings.HidesBuiltin))
+			l.report(r.at, settings.HidesBuiltin, "it hides the built-in checks of "+output.List(names), "narrow the key"+ignore)
+		}
+		if names := corrected[r.text]; len(names) > 0 {
+			l.report(r.at, settings.HidesBuiltin, fmt.Sprintf("it hides the built-in checks of %s, which the patched build has added or corrected", output.List(names)),
+				"once you have switched, remove it, after a look at what argocd-health diff --old-argocd-cm-path says"+ignore)
 		}
 	}
 }
@@ -41,7 +55,10 @@ func (l *linter) kindsWithBuiltins() []schema.GroupKind {
 	all := slices.DeleteFunc(slices.Clone(keys.KnownKinds()), func(gk schema.GroupKind) bool { return keys.IsRetiredGroup(gk.Group) })
 	for _, text := range keys.BuiltinWildcards() {
 		builtin := keys.Parse(text)
-		for _, r := range l.wildcards {
+		for _, r := range l.rules {
+			if r.key == nil {
+				continue
+			}
 			if both := keys.Intersect(builtin, r.key); both != nil {
 				all = append(all, both.Examples...)
 			}
@@ -62,5 +79,5 @@ func isLessSpecific(key, builtinKey string, gk schema.GroupKind) bool {
 
 // handsOver reports whether a script leaves a kind to its Go check. There is no handing over to a built-in script.
 func (l *linter) handsOver(builtin healthmatch.Check, gk schema.GroupKind) bool {
-	return builtin.Source == healthmatch.SourceGo && l.checks.Judge(keys.NewResource(gk)).Declined.Source != ""
+	return builtin.Source == healthmatch.SourceGo && l.judge.Results(keys.NewResource(gk))[0].Declined.Source != ""
 }

@@ -40,6 +40,16 @@ type nameUse struct {
 	libraryUse
 }
 
+// Libraries returns those that a script uses, and that need useOpenLibs.
+func Libraries(text string) (libraries []string) {
+	if proto, err := compile(text); err == nil {
+		for _, use := range libraryUses(proto) {
+			libraries = append(libraries, use.library)
+		}
+	}
+	return libraries
+}
+
 // libraryUses returns the closed libraries that a script uses on any path, in the order of their first use.
 func libraryUses(proto *glua.FunctionProto) []libraryUse {
 	n := names{own: map[name]bool{}}

@@ -7,9 +7,10 @@ import (
 	"maps"
 	"slices"
 
+	"argocd-health/internal/input"
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
-	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 )
 
@@ -24,16 +25,26 @@ type rule struct {
 
 type linter struct {
 	settings *settings.Settings
-	checks   *healthcheck.Checks
+	target   judge.Target
+	judge    *judge.Judge
 	rules    []rule
 	// wildcards are the rules whose keys compile and are not exact.
 	wildcards []rule
 	findings  []settings.Finding
 }
 
-// Run returns every finding, in the order of the file.
-func Run(parsed *settings.Settings) []settings.Finding {
-	l := &linter{settings: parsed, checks: healthcheck.For(parsed.Overrides), findings: slices.Clone(parsed.Findings)}
+// Script returns the findings of a script by itself, which may be for any kind.
+func Script(file input.File, useOpenLibs bool, target judge.Target) []settings.Finding {
+	const text = "example.com/*"
+	l := &linter{target: target}
+	l.checkScript(rule{Script: file.Text, UseOpenLibs: useOpenLibs, text: text, at: settings.WholeFile(file.Name), key: keys.Parse(text)})
+	settings.SortFindings(l.findings)
+	return l.findings
+}
+
+// Run returns every finding for a build of Argo CD, in the order of the file.
+func Run(parsed *settings.Settings, target judge.Target) []settings.Finding {
+	l := &linter{settings: parsed, target: target, judge: target.New(parsed), findings: slices.Clone(parsed.Findings)}
 	for _, text := range slices.Sorted(maps.Keys(parsed.Keys)) {
 		override, written := parsed.Overrides[text], parsed.Keys[text]
 		if override.HealthLua == "" {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/internal/input"
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
 	"github.com/argoproj/argo-cd/v3/resource_customizations"
@@ -35,7 +36,7 @@ func lintText(t *testing.T, customizations string) []string {
 	parsed, err := (&settings.ConfigMap{Data: map[string]string{settings.Customizations: customizations}}).Parse(t.Context())
 	require.NoError(t, err)
 	var found []string
-	for _, f := range Run(parsed) {
+	for _, f := range Run(parsed, judge.Patched) {
 		found = append(found, fmt.Sprintf("%s %s", f.Rule, f.Key))
 	}
 	return found
@@ -98,7 +99,7 @@ func TestFieldAsTheTypeOfASplitKey(t *testing.T) {
 	} {
 		parsed, err := (&settings.ConfigMap{Data: map[string]string{settings.Customizations + "." + written: "return nil"}}).Parse(t.Context())
 		require.NoError(t, err)
-		if findings := Run(parsed); meant == "" {
+		if findings := Run(parsed, judge.Patched); meant == "" {
 			assert.Empty(t, findings, written)
 		} else if assert.Len(t, findings, 1, written) {
 			assert.Equal(t, fmt.Sprintf("write %q", settings.Customizations+"."+meant), findings[0].Remedy)
@@ -170,7 +171,7 @@ func TestFailureWithoutStatus(t *testing.T) {
 		"local s = obj.status or {} x = obj.spec.a.b.c + obj.spec.a.b.d" + healthy:   "",
 		"if obj.status == nil then return {status = 'Unknown', message = 'new'} end": "",
 	} {
-		_, got := failureWithoutStatus(rule{Script: script}, anyKind)
+		_, got := failureWithoutStatus(rule{Script: script}, anyKind, judge.Patched)
 		if assert.Equal(t, want == "", got == "", "%s\ngives %q", script, got) {
 			assert.Contains(t, got, want, script)
 		}
@@ -188,7 +189,7 @@ func TestFailureWithoutStatusIsRealForBuiltinScripts(t *testing.T) {
 		require.NoError(t, err)
 		dir := strings.TrimSuffix(path, "/health.lua")
 		r := rule{Script: string(script), UseOpenLibs: true, key: keys.Parse(keys.BuiltinKey(dir))}
-		if _, failure := failureWithoutStatus(r, sampleKinds(r, nil)[0]); failure != "" {
+		if _, failure := failureWithoutStatus(r, sampleKinds(r, nil)[0], judge.Patched); failure != "" {
 			assert.True(t, failsOnAFixture(t, dir, r.Script), "%s: %s", dir, failure)
 		}
 	}

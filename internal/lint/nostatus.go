@@ -2,7 +2,6 @@ package lint
 
 import (
 	_ "embed"
-	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,9 +11,8 @@ import (
 	glua "github.com/yuin/gopher-lua"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
-	"argocd-health/internal/settings"
-	"argocd-health/util/lua/healthcheck"
 )
 
 // maxSamples bounds the kinds that one script is tried on.
@@ -62,14 +60,13 @@ func stringsOf(proto *glua.FunctionProto) []string {
 }
 
 // failureWithoutStatus runs a script, which must compile, on a new resource. The line is 0 if the failure has none.
-func failureWithoutStatus(r rule, gk schema.GroupKind) (line int, failure string) {
+func failureWithoutStatus(r rule, gk schema.GroupKind, target judge.Target) (line int, failure string) {
 	// The script starts on line 1, to keep its line numbers. It compiled alone, so it has no stray "end" that would
 	// close the function.
 	wrapped := "local function script(...) " + r.Script + "\nend\n" + probe
-	checks := healthcheck.For(settings.Overrides{keys.Name(gk): {HealthLua: wrapped, UseOpenLibs: r.UseOpenLibs}})
-	switch result := checks.Judge(keys.NewResource(gk)); {
+	switch result := target.ForScript(r.text, wrapped, r.UseOpenLibs).Results(keys.NewResource(gk))[0]; {
 	case result.Err != nil:
-		failure = errors.Unwrap(result.Err).Error()
+		failure = judge.Cause(result.Err).Error()
 	case result.Status != nil && result.Status.Status == health.HealthStatusDegraded:
 		failure = result.Status.Message
 	}

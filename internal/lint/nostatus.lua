@@ -7,6 +7,11 @@
 -- The script may assign to these globals.
 local ipairs, pairs, pcall, setmetatable, tostring, type = ipairs, pairs, pcall, setmetatable, tostring, type
 
+-- What the next check makes of a new resource is not this script's fault.
+function nextHealth()
+  return { status = "Progressing", message = "" }
+end
+
 local bare = obj
 local statuses = { Healthy = true, Progressing = true, Degraded = true, Suspended = true, Missing = true, Unknown = true }
 local guessable = { {}, "1", 1 }

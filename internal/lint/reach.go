@@ -8,8 +8,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
+	"argocd-health/internal/output"
 	"argocd-health/internal/settings"
+	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthmatch"
 )
 
@@ -41,7 +44,7 @@ func (l *linter) checkReach(r rule) {
 	switch gk := keys.ParseName(r.text); {
 	case keys.IsExact(r.text) && keys.IsClosedGroup(gk.Group) && !slices.Contains(keys.KnownKinds(), gk):
 		l.report(r.at, settings.NeverWins, fmt.Sprintf("it can never win: the group %q of Kubernetes has no kind %q", gk.Group, gk.Kind), "copy the group and the kind from the resource")
-	case r.key.TooManyForms:
+	case r.key.TooManyForms && l.target != judge.Stock:
 		l.report(r.at, settings.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", healthmatch.MaxForms), "split it into keys with fewer braces")
 	case r.key.Exhaustive && len(r.key.Examples) == 0:
 		// Examples begin with a capital, but a few real kinds, such as postgresql, do not.
@@ -69,15 +72,16 @@ func whyUnmatched(r rule) (why, remedy string) {
 func (l *linter) checkWins(r rule) {
 	var winners []string
 	for _, gk := range r.key.Examples {
-		winner := l.checks.Matcher().Match(gk).Key
-		if winner == r.text {
+		explanation := l.judge.Explain(keys.NewResource(gk))
+		winner := explanation.Winner.Key
+		if winner == r.text || whyLost(explanation, r) == stock.ByChance {
 			return
 		}
 		if quoted := strconv.Quote(winner); !slices.Contains(winners, quoted) {
 			winners = append(winners, quoted)
 		}
 	}
-	l.report(r.at, settings.NeverWins, fmt.Sprintf("it can never win: all that it matches, such as %s, goes to %s", keys.Name(r.key.Examples[0]), list(winners)),
+	l.report(r.at, settings.NeverWins, fmt.Sprintf("it can never win: all that it matches, such as %s, goes to %s", keys.Name(r.key.Examples[0]), output.List(winners)),
 		"remove it, or narrow the key that beats it")
 }
 
@@ -118,13 +122,4 @@ func useKey(at settings.Mention, key string) string {
 		return fmt.Sprintf("write %q", settings.SplitKey(key))
 	}
 	return fmt.Sprintf("split keys have no wildcards: use the key %q in %s", key, settings.Customizations)
-}
-
-// list names the first few items.
-func list(items []string) string {
-	const shown = 5
-	if len(items) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-	}
-	return strings.Join(items, ", ")
 }

@@ -8,6 +8,8 @@ import (
 	glua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/parse"
 
+	"argocd-health/internal/judge"
+	"argocd-health/internal/script"
 	"argocd-health/internal/settings"
 )
 
@@ -19,12 +21,15 @@ func (l *linter) checkScript(r rule) {
 		return
 	}
 	if uses := libraryUses(proto); len(uses) > 0 && !r.UseOpenLibs {
-		l.report(r.at.AtLine(uses[0].line), settings.NeedsOpenLibs, describeUses(uses), openLibsRemedy(r, uses))
+		l.report(r.at.AtLine(uses[0].line), settings.NeedsOpenLibs, describeUses(uses), l.openLibsRemedy(r, uses))
 		// Run it with the libraries below, so that this fault does not hide another.
 		r.UseOpenLibs = true
 	}
+	for _, m := range script.Mistakes(r.Script, l.target == judge.Stock) {
+		l.report(r.at.AtLine(m.Line), m.Rule, fmt.Sprintf("line %d: %s", m.Line, m.Problem), m.Remedy)
+	}
 	for i, gk := range sampleKinds(r, stringsOf(proto)) {
-		line, failure := failureWithoutStatus(r, gk)
+		line, failure := failureWithoutStatus(r, gk, l.target)
 		if failure == "" {
 			continue
 		}
@@ -37,19 +42,19 @@ func (l *linter) checkScript(r rule) {
 	}
 }
 
-func compile(script string) (*glua.FunctionProto, error) {
+func compile(text string) (*glua.FunctionProto, error) {
 	const name = "<string>"
-	chunk, err := parse.Parse(strings.NewReader(script), name)
+	chunk, err := parse.Parse(strings.NewReader(text), name)
 	if err != nil {
 		return nil, err
 	}
 	return glua.Compile(chunk, name)
 }
 
-func describeSyntaxError(err error, script string) (line int, message string) {
+func describeSyntaxError(err error, text string) (line int, message string) {
 	if parseErr, ok := errors.AsType[*parse.Error](err); ok {
 		if parseErr.Pos.Line == parse.EOF {
-			return strings.Count(strings.TrimRight(script, "\n"), "\n") + 1, parseErr.Message + ` at the end; is an "end" or a bracket missing?`
+			return strings.Count(strings.TrimRight(text, "\n"), "\n") + 1, parseErr.Message + ` at the end; is an "end" or a bracket missing?`
 		}
 		return parseErr.Pos.Line, fmt.Sprintf("%s near '%s'", parseErr.Message, parseErr.Token)
 	}
@@ -67,10 +72,12 @@ func describeUses(uses []libraryUse) string {
 	return "the script uses a library that is closed without useOpenLibs: " + strings.Join(described, ", ")
 }
 
-func openLibsRemedy(r rule, uses []libraryUse) string {
+func (l *linter) openLibsRemedy(r rule, uses []libraryUse) string {
 	remedy := fmt.Sprintf("add %q to this key", settings.FieldOpenLibs+": true")
-	if r.at.IsSplit() {
-		remedy = fmt.Sprintf(`add the setting %s: "true"`, strings.Replace(r.at.Written, ".health.", ".useOpenLibs.", 1))
+	if l.settings == nil {
+		remedy = "set useOpenLibs on its key in argocd-cm"
+	} else if r.at.IsSplit() {
+		remedy = fmt.Sprintf(`add the setting %s: "true"%s`, strings.Replace(r.at.Written, ".health.", ".useOpenLibs.", 1), l.settings.Within())
 	}
 	if len(uses) == 1 && uses[0].library == glua.OsLibName {
 		remedy += `, or for os.time and os.date write: local os = require("os")`

@@ -22,6 +22,15 @@ func Linef(w io.Writer, format string, args ...any) {
 	fmt.Fprintln(w, Safe(fmt.Sprintf(format, args...)))
 }
 
+// List names the first few items.
+func List(items []string) string {
+	const shown = 5
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	}
+	return strings.Join(items, ", ")
+}
+
 // WriteJSON writes value as indented JSON. It also escapes the control characters that JSON allows raw.
 func WriteJSON(w io.Writer, value any) error {
 	var text bytes.Buffer

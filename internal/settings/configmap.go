@@ -4,6 +4,7 @@
 package settings
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -12,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
+	"argocd-health/internal/input"
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
@@ -25,14 +27,18 @@ type ConfigMap struct {
 	Source string
 	// written says how each setting is written. It is empty unless the source is a file.
 	written map[string]written
-	// strays are customizations that are indented too little, and so are outside data or configs.cm.
-	strays []Mention
-	// IsValues says that the source is a chart's values.
-	IsValues bool
+	// files are those that it was merged from, and last is the part of them that was merged last.
+	files []input.File
+	last  *part
+	// strays are the customizations that stand where Argo CD does not look.
+	strays []entry
+	// Notes are about the files, and are no fault of theirs.
+	Notes []string
 }
 
 // written is how a setting is written in its file.
 type written struct {
+	file string
 	line int
 	// literal says that the value is a "|" block that begins on the next line, so its lines can be located.
 	literal bool
@@ -56,11 +62,19 @@ func FromCluster(ctx context.Context, client corev1client.ConfigMapsGetter, name
 	return &ConfigMap{ConfigMap: *found, Source: namespace + "/" + common.ArgoCDConfigMapName}, nil
 }
 
+// Within names the field that a setting belongs in, for a remedy. It is empty unless that is not where the scripts are.
+func (cm *ConfigMap) Within() string {
+	if cm.last != nil && cm.last.shape == shapeOperator {
+		return " under spec.extraConfig"
+	}
+	return ""
+}
+
 // place locates a line of a setting's value, counted from 1, or the setting itself for 0.
 func (cm *ConfigMap) place(setting string, line int) Place {
 	at := cm.written[setting]
 	if at.literal {
 		at.line += line
 	}
-	return Place{File: cm.Source, Line: at.line, Setting: setting}
+	return Place{File: cmp.Or(at.file, cm.Source), Line: at.line, Setting: setting}
 }

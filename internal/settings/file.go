@@ -4,144 +4,119 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	corev1 "k8s.io/api/core/v1"
 	kubeyaml "sigs.k8s.io/yaml"
 
 	"argocd-health/internal/input"
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
-// chartOptions stand in configs.cm, but the argo-cd chart does not copy them to the ConfigMap's data.
-var chartOptions = []string{"create", "annotations", "resourceExclusionsAdditional"}
+var (
+	// chartOptions stand in configs.cm, but the argo-cd chart does not copy them to the ConfigMap's data.
+	chartOptions = []string{"create", "annotations", "resourceExclusionsAdditional"}
+	// templateLine matches an action of a Helm template that is valid YAML because it stands in a "|" block.
+	templateLine = regexp.MustCompile(`(?m)^\s*\{\{-?\s*(\$?\.[A-Z]|(include|tpl|toYaml|range|with) )`)
+)
 
-// candidate is something in a file that may be the settings.
-type candidate struct {
-	doc input.Document
-	// path leads from the document to data.
-	path []string
-	data any
-	// object is the ConfigMap, and is nil for a chart's values.
-	object map[string]any
-}
-
-// candidates are in order of preference: the ConfigMap argocd-cm, Helm values, a ConfigMap of another name.
-type candidates struct{ named, values, renamed []candidate }
-
-// FromFile finds the settings in a file: the ConfigMap, alone or among other manifests, or the argo-cd chart's values.
-func FromFile(file input.File) (*ConfigMap, error) {
-	var all candidates
-	for doc, err := range file.Documents() {
+// FromFiles finds the settings in files, and merges them as Helm does: a setting replaces an earlier one of its name.
+func FromFiles(files ...input.File) (*ConfigMap, error) {
+	cm := &ConfigMap{Source: files[0].Name, Data: map[string]string{}, written: map[string]written{}, files: files}
+	var strays []entry
+	var empty []string
+	for _, file := range files {
+		tops, err := documents(file)
 		if err != nil {
 			return nil, err
 		}
-		all.search(doc, nil, doc.Value)
-	}
-	for _, found := range [][]candidate{all.named, all.values, all.renamed} {
-		if len(found) > 1 {
-			return nil, fmt.Errorf("%s: it holds a second %s, after that of document %d", found[1].doc, common.ArgoCDConfigMapName, found[0].doc.Number)
+		found := search{taken: map[cursorID]bool{}}
+		for _, top := range tops {
+			found.visit(top, scope{})
 		}
-		if len(found) == 1 {
-			return found[0].configMap()
+		parts, err := found.layers()
+		if err != nil {
+			return nil, err
 		}
-	}
-	return nil, fmt.Errorf("%s: found neither a ConfigMap named %s nor Helm values with configs.cm", file.Name, common.ArgoCDConfigMapName)
-}
-
-// search looks at every depth, since a ConfigMap may be in a List, and values may be a subchart's or a HelmRelease's.
-func (c *candidates) search(doc input.Document, path []string, value any) {
-	below := func(steps ...string) []string { return slices.Concat(path, steps) }
-	switch value := value.(type) {
-	case []any:
-		for i, item := range value {
-			c.search(doc, below(strconv.Itoa(i)), item)
+		if strays = append(strays, found.strays...); len(parts) == 0 && len(found.strays) == 0 {
+			empty = append(empty, file.Name)
 		}
-	case map[string]any:
-		obj := unstructured.Unstructured{Object: value}
-		if obj.GetKind() == "ConfigMap" || obj.GetKind() == "" && len(path) == 0 && value["data"] != nil {
-			found := candidate{doc: doc, path: below("data"), data: value["data"], object: value}
-			if obj.GetName() == common.ArgoCDConfigMapName {
-				c.named = append(c.named, found)
-			} else if hasCustomizations(found.data) {
-				c.renamed = append(c.renamed, found)
+		for _, p := range parts {
+			if err := cm.merge(p); err != nil {
+				return nil, err
 			}
-			return
-		}
-		if data, ok, _ := unstructured.NestedFieldNoCopy(value, "configs", "cm"); ok {
-			c.values = append(c.values, candidate{doc: doc, path: below("configs", "cm"), data: data})
-			return
-		}
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			c.search(doc, below(key), value[key])
 		}
 	}
-}
-
-func hasCustomizations(data any) bool {
-	settings, _ := data.(map[string]any)
-	return slices.ContainsFunc(slices.Collect(maps.Keys(settings)), func(name string) bool { return strings.HasPrefix(name, Customizations) })
-}
-
-func (c candidate) configMap() (*ConfigMap, error) {
-	settings, ok := c.data.(map[string]any)
-	if !ok && c.data != nil {
-		return nil, fmt.Errorf("%s: %s is not a mapping", c.doc, strings.Join(c.path, "."))
+	if len(empty) == len(files) {
+		return nil, fmt.Errorf("%s: found neither a ConfigMap named %s nor Helm values, an ArgoCD resource or a patch that sets it; "+
+			"if it names other files, give those, or what kustomize build or helm template makes of them", strings.Join(empty, ", "), common.ArgoCDConfigMapName)
 	}
-	isValues := c.object == nil
-	cm := &ConfigMap{Source: c.doc.File, IsValues: isValues}
-	cm.written, cm.strays = c.positions()
-	rest := maps.Clone(c.object)
-	delete(rest, "data")
-	if isValues {
-		rest = map[string]any{"metadata": map[string]any{"annotations": settings["annotations"]}}
+	for _, name := range empty {
+		cm.Notes = append(cm.Notes, name+": it sets nothing in "+common.ArgoCDConfigMapName)
 	}
-	// kubeyaml accepts a label or an annotation that lacks its quotes, as `argocd admin` and the chart do.
-	encoded, _ := json.Marshal(rest) // Decoded values always encode.
-	if err := kubeyaml.Unmarshal(encoded, &cm.ConfigMap); err != nil {
-		return nil, fmt.Errorf("%s: it is not a valid ConfigMap: %s", c.doc, cause(err))
-	}
-
-	cm.Data = make(map[string]string, len(settings))
-	for name, value := range settings {
-		if isValues && (value == nil || value == "" || slices.Contains(chartOptions, name)) {
-			continue
-		}
-		at := cm.written[name]
-		switch value.(type) {
-		case nil:
-			value = ""
-		case map[string]any, []any:
-			at.structured = true
-		case bool, int64, float64:
-			at.unquoted = !isValues // The chart quotes it.
-		}
-		cm.Data[name], cm.written[name] = fmt.Sprint(value), at
-	}
+	// One that is also a setting stands under an anchor, to be merged into the right place.
+	cm.strays = slices.DeleteFunc(strays, func(e entry) bool {
+		value, ok := cm.Data[e.name]
+		return ok && value == fmt.Sprint(e.value)
+	})
 	return cm, nil
 }
 
-// positions parses the document again, with the one YAML library that keeps lines.
-func (c candidate) positions() (positions map[string]written, strays []Mention) {
-	positions = map[string]written{}
-	node := parseNode(c.doc.Text)
-	for _, step := range c.path {
-		for key := range pairs(node) {
-			if strings.HasPrefix(key.Value, Customizations) {
-				strays = append(strays, Mention{Written: key.Value, Place: Place{File: c.doc.File, Line: c.doc.Line + key.Line - 1}})
+func (cm *ConfigMap) merge(p part) error {
+	if p.pointer == "" && p.home.value != nil && p.home.fields() == nil {
+		return fmt.Errorf("%s: %s is not a mapping", p.home.doc, strings.Join(p.home.path, "."))
+	}
+	if err := cm.mergeObject(p); err != nil {
+		return err
+	}
+	isFirst := cm.last == nil && p.shape == shapeConfigMap && p.pointer == ""
+	cm.last = &p
+	if p.note != "" {
+		cm.Notes = append(cm.Notes, p.home.doc.File+": "+p.note)
+	}
+	for _, e := range p.entries {
+		if e.value == nil && !isFirst || p.shape == shapeValues && (e.value == "" || slices.Contains(chartOptions, e.name)) {
+			delete(cm.Data, e.name)
+			continue
+		}
+		switch value := e.value.(type) {
+		case nil:
+			e.value = ""
+		case map[string]any, []any:
+			e.structured = true
+		case bool, int64, float64:
+			e.unquoted = p.shape != shapeValues // The chart quotes it.
+		case string:
+			if isCustomization(e.name) && templateLine.MatchString(value) {
+				return fmt.Errorf("%s:%d: %s cannot be read: %s", e.file, e.line, e.name, input.TemplateHint)
 			}
 		}
-		node = child(node, step)
-	}
-	for key, value := range pairs(node) {
-		positions[key.Value] = written{
-			line:     c.doc.Line + key.Line - 1,
-			literal:  value.Style&yaml.LiteralStyle != 0 && value.Line == key.Line,
-			replaces: positions[key.Value].line,
+		// A later file or patch is meant to replace a setting. The operator does so without a word.
+		if earlier := cm.written[e.name]; p.shape == shapeOperator && p.pointer == "" && earlier.file == e.file && e.replaces == 0 {
+			e.replaces = earlier.line
 		}
+		cm.Data[e.name], cm.written[e.name] = fmt.Sprint(e.value), e.written
 	}
-	return positions, strays
+	return nil
+}
+
+// mergeObject takes all but the data from the first ConfigMap.
+func (cm *ConfigMap) mergeObject(p part) error {
+	if p.object == nil {
+		return nil
+	}
+	rest := maps.Clone(p.object)
+	delete(rest, "data")
+	// kubeyaml accepts a label or an annotation that lacks its quotes, as `argocd admin` does.
+	encoded, _ := json.Marshal(rest) // Decoded values always encode.
+	var object corev1.ConfigMap
+	if err := kubeyaml.Unmarshal(encoded, &object); err != nil {
+		return fmt.Errorf("%s: it is not a valid ConfigMap: %s", p.home.doc, cause(err))
+	}
+	if object.Data = cm.Data; cm.Name == "" {
+		cm.ConfigMap = object
+	}
+	return nil
 }

@@ -27,6 +27,7 @@ const (
 	SplitKeyPattern Rule = "split-key-wildcard"
 	LuaSyntax       Rule = "lua-syntax"
 	NeedsOpenLibs   Rule = "needs-open-libs"
+	NotOnStock      Rule = "not-on-stock"
 )
 
 // The rules whose findings are warnings: the settings work, but hardly as meant.
@@ -38,10 +39,18 @@ const (
 	CrossingKeys   Rule = "crossing-keys"
 	HidesBuiltin   Rule = "hides-built-in"
 	NoStatus       Rule = "no-status"
+	UnknownStatus  Rule = "unknown-status"
+	BooleanStatus  Rule = "boolean-condition"
+	ResultField    Rule = "result-field"
+	NoReturn       Rule = "no-return"
+	ByChance       Rule = "by-chance"
 )
 
 // WarningRules are the rules whose findings are warnings.
-var WarningRules = []Rule{UnquotedValue, UnusedOpenLibs, NearMiss, NeverWins, CrossingKeys, HidesBuiltin, NoStatus}
+var WarningRules = []Rule{
+	UnquotedValue, UnusedOpenLibs, NearMiss, NeverWins, CrossingKeys, HidesBuiltin, NoStatus,
+	UnknownStatus, BooleanStatus, ResultField, NoReturn, ByChance,
+}
 
 // Severity is that of all the rule's findings.
 func (r Rule) Severity() Severity {
@@ -82,6 +91,6 @@ type Finding struct {
 // SortFindings puts findings in the order of the file.
 func SortFindings(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Setting, b.Setting), cmp.Compare(a.Key, b.Key))
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Setting, b.Setting), cmp.Compare(a.Key, b.Key))
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"argocd-health/internal/input"
+	"argocd-health/internal/yamlnode"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
@@ -36,7 +37,7 @@ func (s *Settings) scanNested(original string) string {
 	}
 
 	mentions, nodes := map[string]Mention{}, map[string]*yaml.Node{}
-	for key, node := range pairs(parseNode(text)) {
+	for key, node := range yamlnode.Pairs(yamlnode.Parse(text)) {
 		at := s.nestedMention(key.Value, key.Line)
 		if earlier, ok := mentions[key.Value]; ok && key.Tag != "!!merge" {
 			s.report(earlier, NeverWins, "the key appears again further down, which replaces this entry", "merge the two")
@@ -85,7 +86,7 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 		is := func(known string) bool { return strings.EqualFold(name, known) }
 		switch {
 		case is(FieldScript):
-			record.Script, record.source = at, resolve(node, name)
+			record.Script, record.source = at, yamlnode.Resolve(node, name)
 			record.Script.valueLine = field.valueLine
 		case is(FieldOpenLibs):
 			record.OpenLibs = field
@@ -99,7 +100,7 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 // scanRepeatedFields finds a field that is set twice, as when the key line between two overrides is deleted.
 func (s *Settings) scanRepeatedFields(at Mention, entry *yaml.Node) {
 	lines := map[string]int{}
-	for field := range pairs(entry) {
+	for field := range yamlnode.Pairs(entry) {
 		if line, ok := lines[field.Value]; ok && field.Tag != "!!merge" {
 			s.report(s.nestedMention(at.Written, line), NeverWins, fmt.Sprintf("%q appears again further down, which replaces this one", field.Value),
 				"remove one of the two, or give the second a key of its own")
@@ -126,7 +127,7 @@ func (s *Settings) nestedMention(key string, line int) Mention {
 
 // fieldMention locates a field. One that comes through an alias is placed at the key that uses it.
 func (s *Settings) fieldMention(at Mention, entry *yaml.Node, name string) Mention {
-	for key, value := range pairs(entry) {
+	for key, value := range yamlnode.Pairs(entry) {
 		if key.Value != name {
 			continue
 		}

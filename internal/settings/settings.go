@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	yamlnode "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
+	"argocd-health/util/lua/healthcheck"
 	argosettings "github.com/argoproj/argo-cd/v3/util/settings"
 )
 
@@ -54,14 +56,24 @@ type Mention struct {
 	valueLine int
 }
 
+// WholeFile returns the mention of a script that has a file to itself.
+func WholeFile(name string) Mention {
+	return Mention{Written: filepath.Base(name), Place: Place{File: name}, valueLine: 1}
+}
+
 // IsSplit reports whether it is a setting of its own: resource.customizations.<type>.<group>_<kind>.
 func (m Mention) IsSplit() bool {
 	return m.Place.Setting != Customizations
 }
 
+// LocatesLines reports whether the lines of the value can be found in the file.
+func (m Mention) LocatesLines() bool {
+	return m.valueLine > 0
+}
+
 // AtLine moves the mention to a line of the value, counted from 1, if that line can be located in the file.
 func (m Mention) AtLine(line int) Mention {
-	if m.valueLine > 0 && line > 0 {
+	if m.LocatesLines() && line > 0 {
 		m.Place.Line = m.valueLine + line - 1
 	}
 	return m
@@ -87,8 +99,13 @@ func (cm *ConfigMap) Parse(ctx context.Context) (*Settings, error) {
 		}
 	}
 	s.scanPatterns()
-	for _, at := range cm.strays {
-		s.report(at, UnknownField, "it stands outside the settings, so Argo CD never sees it", "indent it below data, or in Helm values below configs.cm")
+	for _, stray := range cm.strays {
+		at := Mention{Written: stray.name, Place: Place{File: stray.file, Line: stray.line}}
+		f := at.Finding(UnknownField, "it stands outside the settings, so Argo CD never sees it",
+			"put it below the data of argocd-cm, configs.cm in Helm values, or spec.extraConfig in an ArgoCD resource")
+		// With nothing else in the file, going on would judge by the built-in checks alone.
+		f.Fatal = cm.last == nil
+		s.Findings = append(s.Findings, f)
 	}
 	var err error
 	if s.Overrides, err = ParseOverrides(ctx, sound); err != nil {
@@ -96,6 +113,16 @@ func (cm *ConfigMap) Parse(ctx context.Context) (*Settings, error) {
 	}
 	SortFindings(s.Findings)
 	return s, nil
+}
+
+// Of returns the settings that have these overrides and nothing else.
+func Of(overrides Overrides) *Settings {
+	return &Settings{ConfigMap: &ConfigMap{}, Overrides: overrides}
+}
+
+// Checks returns the checks of the patched build under these settings.
+func (s *Settings) Checks() *healthcheck.Checks {
+	return healthcheck.For(s.Overrides)
 }
 
 // Err says why Argo CD would refuse the overrides, or is nil.

@@ -23,7 +23,7 @@ func TestSettingsAreFoundInEachSortOfFile(t *testing.T) {
 		"configs:\n  cm: " + strings.Replace(data, "{", "{create: true, annotations: {a: true}, url: '', gone: null,", 1): 2,
 		"argo-cd:\n  configs:\n    cm: " + data:                                                                           3,
 	} {
-		cm, err := FromFile(input.File{Name: "f", Text: text})
+		cm, err := FromFiles(input.File{Name: "f", Text: text})
 		require.NoError(t, err, text)
 		assert.Equal(t, map[string]string{SplitKey("Pod"): "script", SplitOpenLibsKey("Pod"): "true"}, cm.Data, text)
 		assert.Equal(t, line, cm.place(SplitKey("Pod"), 0).Line, text)
@@ -34,7 +34,7 @@ func TestSettingsAreFoundInEachSortOfFile(t *testing.T) {
 		configMap + "\n---\n" + configMap:                                   "document 2 (line 3): it holds a second argocd-cm",
 		"configs: {cm: [a]}":                                                "configs.cm is not a mapping",
 	} {
-		_, err := FromFile(input.File{Name: "f", Text: text})
+		_, err := FromFiles(input.File{Name: "f", Text: text})
 		assert.ErrorContains(t, err, want, text)
 	}
 }
@@ -137,7 +137,7 @@ func TestSlipsInTheLayoutAreFound(t *testing.T) {
 		configMap + "  resource.customizations: |\n    a.io/B:":                                        "f:5 invalid-value a.io/B",
 		configMap + "  resource.customizations: |\n    a/B:\n      health.lua: x\n      health.lua: z": "f:6 never-wins a/B",
 	} {
-		cm, err := FromFile(input.File{Name: "f", Text: text})
+		cm, err := FromFiles(input.File{Name: "f", Text: text})
 		require.NoError(t, err, text)
 		settings, err := cm.Parse(t.Context())
 		require.NoError(t, err, text)

@@ -73,7 +73,7 @@ func (s *Settings) scanSplitName(at Mention, name string) (string, bool) {
 	parts := strings.Split(name, "_")
 	key := strings.Join(parts, "/")
 	useNested := func(pattern string) string {
-		return fmt.Sprintf("split keys have no wildcards: use the key %q in %s", pattern, Customizations)
+		return fmt.Sprintf("split keys have no wildcards: use the key %q in %s%s", pattern, Customizations, s.Within())
 	}
 	switch {
 	case name == "all":

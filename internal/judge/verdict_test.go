@@ -1,4 +1,4 @@
-package commands
+package judge
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ func TestCrashOfAGoCheckIsUnknown(t *testing.T) {
 	t.Parallel()
 	check := healthmatch.Check{Source: healthmatch.SourceGo, Key: "Pod"}
 	crash := &healthcheck.Error{Check: check, Err: fmt.Errorf("%w: index out of range", healthcheck.ErrCrashed)}
-	v := newVerdict(keys.NewResource(schema.GroupKind{Kind: "Pod"}), healthcheck.Result{Check: check, Err: crash})
+	v := HealthOf(keys.NewResource(schema.GroupKind{Kind: "Pod"}), healthcheck.Result{Check: check, Err: crash})
 	assert.Equal(t, health.HealthStatusUnknown, v.Status)
 	assert.Equal(t, "the check crashed: index out of range", v.Message)
 	assert.Equal(t, `Go check "Pod"`, v.Check)

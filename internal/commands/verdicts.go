@@ -1,0 +1,94 @@
+package commands
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/internal/judge"
+	"argocd-health/internal/keys"
+	"argocd-health/internal/output"
+)
+
+// This file is how every command reads resources from files, and prints their verdicts.
+
+// eachResource visits the resources in paths, and warns of what a user could take for more than it is.
+func (s *streams) eachResource(paths []string, instead string, visit func(*unstructured.Unstructured)) error {
+	var total int
+	var applications []string
+	err := s.resources().Each(paths, func(obj *unstructured.Unstructured) {
+		if total++; judge.IsApplication(obj) {
+			applications = append(applications, obj.GetName())
+		}
+		visit(obj)
+	})
+	switch {
+	case err != nil:
+	case total == 0:
+		s.warnf("the list of resources is empty")
+	case len(applications) == 1:
+		s.warnf("the resources of the Application %s were not judged; for those, run: argocd-health %s %[1]s", applications[0], instead)
+	case len(applications) > 1:
+		s.warnf("the resources of the %d Applications were not judged; for those, run: argocd-health %s NAME", len(applications), instead)
+	}
+	return err
+}
+
+func (s *streams) printVerdicts(verdicts []judge.Verdict) {
+	rows := [][]string{{"KIND", "NAME", s.palette.Paint(output.Plain, "STATUS"), "CHECK", "MESSAGE"}}
+	for _, v := range verdicts {
+		names := nameCells(v.Resource)
+		for _, h := range v.Possible() {
+			rows = append(rows, append(names, s.healthCells(h)...))
+			names = []string{"", "  or"}
+		}
+	}
+	output.WriteTable(s.out, rows)
+}
+
+func nameCells(r judge.Resource) []string {
+	return []string{output.Safe(kindName(r)), output.Safe(cmp.Or(qualifiedName(r), "-"))}
+}
+
+func (s *streams) healthCells(h judge.Health) []string {
+	return []string{s.paintStatus(h.Status), output.Safe(cmp.Or(h.Check, "-")), output.Safe(remark(h))}
+}
+
+// paintStatuses writes "Degraded or Healthy".
+func (s *streams) paintStatuses(statuses []health.HealthStatusCode) string {
+	painted := make([]string, len(statuses))
+	for i, status := range statuses {
+		painted[i] = s.paintStatus(status)
+	}
+	return strings.Join(painted, " or ")
+}
+
+func kindName(r judge.Resource) string {
+	return keys.Name(schema.GroupKind{Group: r.Group, Kind: r.Kind})
+}
+
+func qualifiedName(r judge.Resource) string {
+	if r.Namespace == "" {
+		return r.Name
+	}
+	return r.Namespace + "/" + r.Name
+}
+
+// fullName writes "apps/Deployment shop/web".
+func fullName(r judge.Resource) string {
+	return kindName(r) + " " + qualifiedName(r)
+}
+
+func remark(h judge.Health) string {
+	if h.Blank {
+		h.Message = "(a blank status: it counts as Healthy, but a wave waits for it)"
+	}
+	if h.NotCounted == "" {
+		return h.Message
+	}
+	return fmt.Sprintf("(not counted: %s) %s", h.NotCounted, h.Message)
+}

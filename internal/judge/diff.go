@@ -1,0 +1,70 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/internal/live"
+)
+
+// Diff compares two Judges. After must be of the patched build, which leaves nothing to chance.
+type Diff struct{ Before, After *Judge }
+
+// Change is a resource whose status is, or can be, another after than before.
+type Change struct {
+	Resource
+	// Application is NAMESPACE/NAME, for a resource that was found through one.
+	Application string   `json:"application,omitempty"`
+	Before      []Health `json:"before"`
+	After       Health   `json:"after"`
+}
+
+// ApplicationDiff is an Application before and after.
+type ApplicationDiff struct {
+	Namespace string                    `json:"namespace"`
+	Name      string                    `json:"name"`
+	Before    []health.HealthStatusCode `json:"before"`
+	After     health.HealthStatusCode   `json:"after"`
+	Waves     []WaveChange              `json:"waves"`
+	Changes   []Change                  `json:"-"`
+}
+
+// WaveChange is a wave at which a sync does, or can do, something else after than before.
+type WaveChange struct {
+	Wave   int64     `json:"wave"`
+	Before []Outcome `json:"before"`
+	After  Outcome   `json:"after"`
+	// Resources are those that make it wait or fail afterwards.
+	Resources []Resource `json:"resources"`
+}
+
+// Resource returns false if nothing changes for obj but, perhaps, the message.
+func (d Diff) Resource(obj *unstructured.Unstructured) (Change, bool) {
+	return changeOf(d.Before.Verdict(obj), d.After.Verdict(obj))
+}
+
+func changeOf(before, after Verdict) (Change, bool) {
+	change := Change{Resource: after.Resource, Before: before.Possible(), After: after.Health}
+	return change, slices.ContainsFunc(change.Before, func(h Health) bool { return h.Status != after.Status || h.Blank != after.Blank })
+}
+
+// Application compares the health of app, of its resources, and what a sync would do at each wave.
+func (d Diff) Application(app *live.Application) ApplicationDiff {
+	before, after := d.Before.Application(app), d.After.Application(app)
+	diff := ApplicationDiff{Namespace: app.Namespace, Name: app.Name, Before: before.Health, After: after.Health[0], Waves: []WaveChange{}}
+	for i := range app.Resources {
+		if change, ok := changeOf(before.Verdicts[i], after.Verdicts[i]); ok {
+			change.Application = app.Namespace + "/" + app.Name
+			diff.Changes = append(diff.Changes, change)
+		}
+	}
+	wavesBefore := Waves(app, before.Verdicts)
+	for i, wave := range Waves(app, after.Verdicts) {
+		if !slices.Equal(wavesBefore[i].Outcomes, wave.Outcomes) {
+			diff.Waves = append(diff.Waves, WaveChange{wave.Number, wavesBefore[i].Outcomes, wave.Outcomes[0], wave.Obstacles})
+		}
+	}
+	return diff
+}

@@ -1,0 +1,91 @@
+// Package judge gives the health of resources and Applications, as the patched controller or the stock one would. Stock
+// may pick one of several checks by chance, so an answer is a list of all that could be.
+package judge
+
+import (
+	"cmp"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/internal/settings"
+	"argocd-health/internal/stock"
+	"argocd-health/util/lua/healthcheck"
+	"argocd-health/util/lua/healthmatch"
+)
+
+// Target is a build of Argo CD.
+type Target string
+
+// The targets.
+const (
+	Patched Target = "patched"
+	Stock   Target = "stock"
+)
+
+// SourceFile is the source of a script that is tried by itself. The key is the name of its file.
+const SourceFile healthmatch.Source = "script"
+
+// Judge is one build of Argo CD with its settings. It is not safe for concurrent use.
+type Judge struct {
+	// One of the two is set.
+	patched *healthcheck.Checks
+	stock   *stock.Checks
+	// file names the only override, in a Judge for one script.
+	file string
+}
+
+// New returns the Judge of a build with these settings.
+func (t Target) New(parsed *settings.Settings) *Judge {
+	if t == Stock {
+		return &Judge{stock: stock.For(parsed.Overrides)}
+	}
+	return &Judge{patched: parsed.Checks()}
+}
+
+// ForScript returns a Judge that gives every resource to one script, as if argocd-cm had it for each kind.
+func (t Target) ForScript(file, script string, useOpenLibs bool) *Judge {
+	// An empty script would count as none.
+	j := t.New(settings.Of(settings.Overrides{"*": {HealthLua: cmp.Or(script, "return"), UseOpenLibs: useOpenLibs}}))
+	j.file = file
+	return j
+}
+
+// Results returns the result of each check that may be picked for obj. The patched build has exactly one.
+func (j *Judge) Results(obj *unstructured.Unstructured) (results []healthcheck.Result) {
+	if j.stock != nil {
+		results = j.stock.Judge(obj)
+	} else {
+		results = []healthcheck.Result{j.patched.Judge(obj)}
+	}
+	if j.file != "" {
+		j.rename(&results[0].Check)
+		j.rename(&results[0].Declined)
+		if failure, ok := errors.AsType[*healthcheck.Error](results[0].Err); ok {
+			j.rename(&failure.Check)
+		}
+	}
+	return results
+}
+
+func (j *Judge) rename(check *healthmatch.Check) {
+	if check.Source == healthmatch.SourceWildcardOverride {
+		check.Source, check.Key = SourceFile, j.file
+	}
+}
+
+// Explain returns the checks that match obj. On stock, a loser whose reason is stock.ByChance may win too.
+func (j *Judge) Explain(obj *unstructured.Unstructured) healthmatch.Explanation {
+	if j.stock != nil {
+		return j.stock.Explain(obj.GroupVersionKind().GroupKind())
+	}
+	return j.patched.Explain(obj)
+}
+
+// Cause returns the error of a failed check without the check's name.
+func Cause(err error) error {
+	if failure, ok := errors.AsType[*healthcheck.Error](err); ok {
+		return failure.Err
+	}
+	return err
+}

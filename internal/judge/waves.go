@@ -1,0 +1,116 @@
+package judge
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/hook"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/resource"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/syncwaves"
+
+	"argocd-health/internal/live"
+)
+
+// This file follows gitops-engine's Sync, for a full sync that leaves each resource as it is now.
+
+// Outcome is what a sync does at the end of a wave.
+type Outcome string
+
+// The outcomes.
+const (
+	Passes Outcome = "passes"
+	Waits  Outcome = "waits"
+	Fails  Outcome = "fails"
+)
+
+var outcomes = []Outcome{Passes, Waits, Fails}
+
+// Wave is a sync wave whose resources a sync waits for.
+type Wave struct {
+	Number int64
+	// Outcomes lists what the sync can do there, the worst first.
+	Outcomes []Outcome
+	// Obstacles are the resources that can make it wait or fail.
+	Obstacles []Resource
+}
+
+// Waves returns, in order, the waves of app that a sync waits for. The verdicts are those of its resources.
+func Waves(app *live.Application, verdicts []Verdict) []Wave {
+	members := map[int64][]Verdict{}
+	for i, r := range app.Resources {
+		if v := verdicts[i]; !r.Hook && !r.RequiresPruning && v.NotCounted != skipped && v.NotCounted != isHook {
+			members[r.SyncWave] = append(members[r.SyncWave], v)
+		}
+	}
+	numbers := slices.Sorted(maps.Keys(members))
+	if len(numbers) > 0 && !awaitsLast(app, numbers) {
+		numbers = numbers[:len(numbers)-1]
+	}
+
+	var waves []Wave
+	for _, number := range numbers {
+		wave, choices := Wave{Number: number, Obstacles: []Resource{}}, [][]Outcome{{Passes}}
+		for _, v := range members[number] {
+			// Nothing is known of a resource that was not read, or that the sync will create.
+			if v.NotRead || v.NotCounted == missing {
+				continue
+			}
+			var possible []Outcome
+			for _, h := range v.Possible() {
+				possible = append(possible, outcomeOf(h))
+			}
+			if choices = append(choices, possible); slices.Contains(possible, Waits) || slices.Contains(possible, Fails) {
+				wave.Obstacles = append(wave.Obstacles, v.Resource)
+			}
+		}
+		wave.Outcomes = possibleWorst(choices, func(a, b Outcome) int { return slices.Index(outcomes, a) - slices.Index(outcomes, b) })
+		waves = append(waves, wave)
+	}
+	return waves
+}
+
+func outcomeOf(h Health) Outcome {
+	switch {
+	case h.Failed, h.Status == health.HealthStatusDegraded:
+		return Fails
+	case h.Status == health.HealthStatusHealthy, h.Status == "" && !h.Blank:
+		return Passes
+	}
+	return Waits
+}
+
+// awaitsLast reports whether a sync waits for the last of the waves. It does if a hook or a prune comes after that wave,
+// or if a hook is in it and the sync has other steps.
+func awaitsLast(app *live.Application, waves []int64) bool {
+	last := waves[len(waves)-1]
+	phases := map[synccommon.HookType]bool{}
+	// A hook that was deleted is known only from the last sync, which does not record its wave.
+	if state := app.Status.OperationState; state != nil && state.SyncResult != nil {
+		for _, result := range state.SyncResult.Resources {
+			phases[result.HookType] = true
+		}
+	}
+	prunesLast := app.Spec.SyncPolicy != nil && app.Spec.SyncPolicy.SyncOptions.HasOption(synccommon.SyncOptionPruneLast)
+	firstStep, lastHook := waves[0], int64(math.MinInt64)
+	for _, r := range app.Resources {
+		switch {
+		case r.Live == nil:
+		case r.Hook:
+			for _, phase := range hook.Types(r.Live) {
+				if phases[phase] = true; phase == synccommon.HookTypeSync {
+					wave := int64(syncwaves.Wave(r.Live))
+					firstStep, lastHook = min(firstStep, wave), max(lastHook, wave)
+				}
+			}
+		case r.RequiresPruning:
+			if prunesLast || int64(syncwaves.Wave(r.Live)) > last || resource.HasAnnotationOption(r.Live, synccommon.AnnotationSyncOptions, synccommon.SyncOptionPruneLast) {
+				return true
+			}
+		}
+	}
+	hasOtherSteps := firstStep < last || phases[synccommon.HookTypePreSync] || phases[synccommon.HookTypeSyncFail]
+	return phases[synccommon.HookTypePostSync] || lastHook > last || lastHook == last && hasOtherSteps
+}

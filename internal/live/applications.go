@@ -1,0 +1,112 @@
+// Package live reads Applications and their live resources, with the user's kubeconfig. It only ever gets and lists.
+package live
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/argoproj/argo-cd/v3/pkg/apis/application"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
+)
+
+var applications = appv1.SchemeGroupVersion.WithResource(application.ApplicationPlural)
+
+// Application is an Application with the resources that its status lists.
+type Application struct {
+	appv1.Application
+	Resources []Resource
+	// NotRead says why none of its resources could be read, or why it is not known which they are.
+	NotRead string
+}
+
+// Resource is an entry of an Application's status, with the live object.
+type Resource struct {
+	appv1.ResourceStatus
+	// Live is nil if it does not exist, or was not read.
+	Live *unstructured.Unstructured
+	// NotRead says why it could not be read.
+	NotRead string
+}
+
+// Reader reads Applications from the cluster that Argo CD runs in, and their resources from their destinations.
+type Reader struct {
+	// Home reaches the cluster that Argo CD runs in.
+	Home *rest.Config
+	// Kubeconfig has the contexts of other destinations.
+	Kubeconfig clientcmdapi.Config
+	// Contexts names the context for a destination's name or server, where the kubeconfig does not show it.
+	Contexts map[string]string
+	// Progress is told how many of the kinds have been listed, by one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Read returns the Applications with these names, or with no names all in the namespace, in order. A name may be
+// NAMESPACE/NAME, and an empty namespace stands for all.
+func (r Reader) Read(ctx context.Context, namespace string, names []string) ([]*Application, error) {
+	home, err := connect(r.Home)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := home.applications(ctx, namespace, names)
+	if err != nil {
+		return nil, err
+	}
+	var apps []*Application
+	for _, obj := range objects {
+		app := &Application{}
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &app.Application); err != nil {
+			return nil, fmt.Errorf("cannot read the Application %s: %w", obj.GetName(), err)
+		}
+		for _, status := range app.Status.Resources {
+			app.Resources = append(app.Resources, Resource{ResourceStatus: status})
+		}
+		if sync := app.Status.Sync.Status; len(app.Resources) == 0 && (sync == "" || sync == appv1.SyncStatusCodeUnknown) {
+			app.NotRead = "the controller has not listed its resources"
+		}
+		apps = append(apps, app)
+	}
+	byName := func(a, b *Application) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	}
+	slices.SortFunc(apps, byName)
+	apps = slices.CompactFunc(apps, func(a, b *Application) bool { return byName(a, b) == 0 })
+	r.readResources(ctx, home, apps)
+	return apps, nil
+}
+
+func (c *cluster) applications(ctx context.Context, namespace string, names []string) (objects []*unstructured.Unstructured, err error) {
+	for _, name := range names {
+		in := namespace
+		if before, after, ok := strings.Cut(name, "/"); ok {
+			in, name = before, after
+		}
+		obj, err := c.client.Resource(applications).Namespace(in).Get(ctx, name, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return nil, fmt.Errorf("namespace %q has no Application %q; name another with --namespace, or write NAMESPACE/NAME", in, name)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the Application %q: %w", name, err)
+		}
+		objects = append(objects, obj)
+	}
+	if len(names) > 0 {
+		return objects, nil
+	}
+	if err := c.list(ctx, applications, namespace, func(obj *unstructured.Unstructured) { objects = append(objects, obj) }); err != nil {
+		return nil, fmt.Errorf("cannot list the Applications: %w", err)
+	}
+	if len(objects) == 0 {
+		return nil, fmt.Errorf("found no Application in %s; name their namespace with --namespace", cmp.Or(namespace, "any namespace"))
+	}
+	return objects, nil
+}

@@ -1,0 +1,204 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/argoproj/argo-cd/v3/common"
+)
+
+// rank orders the candidates of a file. The lowest is taken for its settings.
+type rank int
+
+const (
+	// rankNamed is a ConfigMap called argocd-cm, or a patch of it.
+	rankNamed rank = iota
+	// rankSource is what a chart or the operator makes argocd-cm from.
+	rankSource
+	// rankGuess is a ConfigMap of another name that has customizations, or the chart's values with no configs.cm.
+	rankGuess
+)
+
+const strategicPatches = "patchesStrategicMerge"
+
+var (
+	// yamlHolder matches the path of a string that holds Helm values or a patch.
+	yamlHolder = regexp.MustCompile(`(^|/)(values|valuesContent|patch|` + strategicPatches + `/\d+|(data|stringData)/[^/]+\.ya?ml)$`)
+	// worthParsing spares the strings of other charts and patches.
+	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resourceHealthChecks|configs:|argocd-cm|/data/`)
+	// otherSettings are Argo CD's other ConfigMaps, in which a customization has no effect.
+	otherSettings = regexp.MustCompile(`argocd-(cmd-params|rbac|notifications)-cm$`)
+)
+
+// candidate is something in a file that may be the settings, or a layer of them.
+type candidate struct {
+	part
+	rank rank
+	scope
+}
+
+// scope is what the values above a cursor say about it.
+type scope struct {
+	// owner is shared by the candidates that are layers of the same settings, such as a kustomization's patches.
+	owner *cursor
+	// order is negative for the layers that come before those written in the owner itself.
+	order int
+	// target is the name of the object that a patch is for, and holder that of the ConfigMap that holds values.
+	target, holder string
+	// unused says that nothing here reaches Argo CD.
+	unused bool
+}
+
+// search collects what one file holds.
+type search struct {
+	candidates []candidate
+	// strays are the customizations that are in no candidate.
+	strays []entry
+	// releases are the HelmReleases, each of which may take values from ConfigMaps.
+	releases []*cursor
+	// taken are the mappings that are in a candidate.
+	taken map[cursorID]bool
+	errs  []error
+}
+
+// layers returns the parts of the best candidate, each of which overrides those before it.
+func (s *search) layers() ([]part, error) {
+	for _, release := range s.releases {
+		sources := release.at("spec", "valuesFrom").items()
+		for i, c := range s.candidates {
+			if at := slices.IndexFunc(sources, func(source cursor) bool { return source.get("name") == c.holder }); at >= 0 && c.holder != "" {
+				s.candidates[i].owner, s.candidates[i].order = release, at-len(sources)
+			}
+		}
+	}
+	if err := errors.Join(s.errs...); err != nil || len(s.candidates) == 0 {
+		return nil, err
+	}
+	best := slices.MinFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.order, b.order) })
+	var parts []part
+	for _, c := range s.candidates {
+		if c.owner == best.owner {
+			parts = append(parts, c.part)
+		} else if c.rank == best.rank {
+			return nil, fmt.Errorf("%s: it holds a second %s, after that of document %d", c.home.doc, common.ArgoCDConfigMapName, best.home.doc.Number)
+		}
+	}
+	return parts, nil
+}
+
+func (s *search) add(in scope, rank rank, parts ...part) {
+	for _, p := range parts {
+		if in.owner = cmp.Or(in.owner, &p.home); !in.unused {
+			s.candidates = append(s.candidates, candidate{p, rank, in})
+			s.taken[p.home.id()] = true
+		}
+	}
+}
+
+func (s *search) addStrays(entries []entry) {
+	s.strays = append(s.strays, slices.DeleteFunc(entries, func(e entry) bool { return !isCustomization(e.name) })...)
+}
+
+// visit looks at every depth, since a ConfigMap may be in a List, and values may be a subchart's or a HelmRelease's.
+func (s *search) visit(c cursor, in scope) {
+	switch c.value.(type) {
+	case string:
+		if len(c.path) > 0 && yamlHolder.MatchString(strings.Join(c.path[max(0, len(c.path)-2):], "/")) {
+			s.visitText(c, in)
+		}
+	case []any:
+		if isJSONPatch(c) {
+			s.visitPatch(c, in)
+			return
+		}
+		for _, item := range c.items() {
+			s.visit(item, in)
+		}
+	case map[string]any:
+		if !s.taken[c.id()] {
+			s.visitFields(c, s.recognize(c, in))
+		}
+	}
+}
+
+func (s *search) visitText(c cursor, in scope) {
+	if !worthParsing.MatchString(c.text()) {
+		return
+	}
+	tops, err := c.inner()
+	if err != nil && strings.Contains(c.text(), Customizations) {
+		s.errs = append(s.errs, fmt.Errorf("%w, in the text of %s", err, strings.Join(c.path, ".")))
+	}
+	for _, top := range tops {
+		s.visit(top, in)
+	}
+}
+
+func (s *search) visitFields(c cursor, in scope) {
+	if hasCustomizations(c) {
+		s.addStrays(entriesOf(c))
+	}
+	// Kustomize applies the strategic merge patches before the others.
+	order := func(key string) string { return strings.Replace(key, strategicPatches, "patch", 1) }
+	for _, key := range slices.SortedFunc(maps.Keys(c.fields()), func(a, b string) int { return cmp.Compare(order(a), order(b)) }) {
+		below := in
+		// Argo CD reads an Application's values only if it has no valuesObject.
+		below.unused = in.unused || key == "values" && c.has("valuesObject")
+		s.visit(c.at(key), below)
+	}
+}
+
+// recognize adds the candidate that a mapping is, if any, and returns the scope of its fields.
+func (s *search) recognize(c cursor, in scope) scope {
+	kind, name := c.get("kind"), cmp.Or(in.target, c.get("metadata", "name"))
+	switch configs := c.at("configs"); {
+	case kind == "ConfigMap" || kind == "" && len(c.path) == 0 && c.fields()["data"] != nil:
+		s.addData(in, name, configMapPart(c))
+		in.holder = name
+	case kind == "ArgoCD" && c.has("spec"):
+		s.add(in, rankSource, operatorParts(c.at("spec"))...)
+	case configs.has("cm") || hasCustomizations(c.at("server", "config")):
+		s.add(in, rankSource, valuesParts(c)...)
+		in.unused = true
+	case configs.has("params") || configs.has("rbac"):
+		s.add(in, rankGuess, valuesParts(c)...)
+	case kind == "HelmRelease":
+		in.owner = cmp.Or(in.owner, &c)
+		s.releases = append(s.releases, &c)
+	case kind == "Secret":
+		in.holder = name
+	case c.has("patch"):
+		in.target = c.get("target", "name")
+	case c.has("patches") || c.has("patchesJson6902") || c.has(strategicPatches):
+		in.owner = cmp.Or(in.owner, &c)
+	}
+	return in
+}
+
+// addData adds the data of the ConfigMap called name, if that may be argocd-cm.
+func (s *search) addData(in scope, name string, p part) {
+	if name == common.ArgoCDConfigMapName {
+		s.add(in, rankNamed, p)
+	} else if !otherSettings.MatchString(name) && slices.ContainsFunc(p.entries, func(e entry) bool { return isCustomization(e.name) }) {
+		s.add(in, rankGuess, p)
+	}
+}
+
+func isCustomization(name string) bool {
+	return strings.HasPrefix(name, Customizations)
+}
+
+func hasCustomizations(c cursor) bool {
+	for name := range c.fields() {
+		if isCustomization(name) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+// Package stock judges as unmodified Argo CD does, with its own scripts, lookup and Lua runtime.
+//
+// In this module the imports of util/lua and resource_customizations are stock's. The command is built against the
+// patched tree, so there the Makefile copies the two from the pinned module to below this directory, and rewrites the
+// imports. The Go checks need no copy while no topic changes them.
+package stock
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/util/lua/healthcheck"
+	"argocd-health/util/lua/healthmatch"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
+	"github.com/argoproj/argo-cd/v3/resource_customizations"
+	"github.com/argoproj/argo-cd/v3/util/lua"
+)
+
+// ByChance stands in an Explanation for a wildcard key that stock may pick in place of the winner.
+const ByChance healthmatch.Reason = "by chance"
+
+// guard keeps a script from ending this process with exit code 0, or running commands in it, as stock would let it.
+const guard = `do local function refuse() error("on stock, this call acts on the controller's own process", 2) end ` +
+	`os.exit, os.execute, os.setenv, io.popen = refuse, refuse, refuse, refuse end `
+
+var (
+	mayActOnProcess = regexp.MustCompile(`\b(exit|execute|setenv|popen)\b`)
+
+	builtins = sync.OnceValue(func() *healthmatch.Builtins {
+		loaded, err := healthmatch.LoadBuiltins(resource_customizations.Embedded, func(gk schema.GroupKind) bool {
+			return health.GetHealthCheckFunc(gk.WithVersion("")) != nil
+		})
+		if err != nil {
+			panic(err) // The scripts are embedded, so no build that passes its tests gets here.
+		}
+		return loaded
+	})
+)
+
+// Checks are stock's health checks under one set of overrides. They are not safe for concurrent use.
+type Checks struct {
+	// matcher names and orders the candidates. Stock's lookup returns only a script.
+	matcher   *healthmatch.Matcher
+	explained map[schema.GroupKind]healthmatch.Explanation
+}
+
+// For returns stock's Checks for overrides.
+func For(overrides map[string]appv1.ResourceOverride) *Checks {
+	scripts := map[string]healthmatch.Override{}
+	for key, override := range overrides {
+		scripts[key] = healthmatch.Override{Script: override.HealthLua, UseOpenLibs: override.UseOpenLibs}
+	}
+	return &Checks{matcher: healthmatch.New(scripts, builtins()), explained: map[schema.GroupKind]healthmatch.Explanation{}}
+}
+
+// Builtin returns the script that stock has for a kind, or "".
+func Builtin(gk schema.GroupKind) string {
+	return lookUp(gk, nil)
+}
+
+func lookUp(gk schema.GroupKind, overrides map[string]appv1.ResourceOverride) string {
+	obj := &unstructured.Unstructured{}
+	obj.SetGroupVersionKind(gk.WithVersion("v1"))
+	script, _, _ := lua.VM{ResourceOverrides: overrides}.GetHealthScript(obj) // It reads only embedded files.
+	return script
+}
+
+// Explain returns the checks that match a kind. Stock may use the winner, or any loser whose reason is ByChance.
+func (c *Checks) Explain(gk schema.GroupKind) healthmatch.Explanation {
+	explanation, ok := c.explained[gk]
+	if ok {
+		return explanation
+	}
+	ranked := c.matcher.Explain(gk)
+	for _, candidate := range slices.Concat([]healthmatch.Loser{{Check: ranked.Winner}}, ranked.Losers) {
+		isWildcard := candidate.Check.Source == healthmatch.SourceWildcardOverride && candidate.Check.Script != ""
+		switch {
+		case isWildcard && lookUp(gk, map[string]appv1.ResourceOverride{candidate.Check.Key: {HealthLua: "found"}}) != "found":
+			continue
+		case explanation.Winner.Source == "" && candidate.Reason != healthmatch.ReasonNoScript:
+			explanation.Winner = candidate.Check
+			continue
+		case isWildcard && explanation.Winner.Source == healthmatch.SourceWildcardOverride:
+			candidate.Reason = ByChance
+		}
+		explanation.Losers = append(explanation.Losers, candidate)
+	}
+	if source := explanation.Winner.Source; source == healthmatch.SourceExactBuiltin || source == healthmatch.SourceWildcardBuiltin {
+		explanation.Winner.Script = Builtin(gk)
+	}
+	c.explained[gk] = explanation
+	return explanation
+}
+
+// Judge returns the result of each check that stock may pick for obj. There is always one.
+func (c *Checks) Judge(obj *unstructured.Unstructured) []healthcheck.Result {
+	explanation := c.Explain(obj.GroupVersionKind().GroupKind())
+	results := []healthcheck.Result{run(explanation.Winner, obj)}
+	for _, loser := range explanation.Losers {
+		if loser.Reason == ByChance {
+			results = append(results, run(loser.Check, obj))
+		}
+	}
+	return results
+}
+
+func run(check healthmatch.Check, obj *unstructured.Unstructured) (result healthcheck.Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.Err = fmt.Errorf("%w: %v", healthcheck.ErrCrashed, cause)
+		}
+		if result.Err != nil {
+			result.Status = nil
+		}
+	}()
+	result.Check = check
+	if script := check.Script; script != "" {
+		if check.UseOpenLibs && mayActOnProcess.MatchString(script) {
+			script = guard + script
+		}
+		result.Status, result.Err = lua.VM{UseOpenLibs: check.UseOpenLibs}.ExecuteHealthLua(obj, script)
+	}
+	goCheck := health.GetHealthCheckFunc(obj.GroupVersionKind())
+	if result.Status != nil || result.Err != nil || goCheck == nil {
+		return result
+	}
+	if check.Script != "" {
+		result.Declined, result.Check = check, healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(obj.GroupVersionKind())}
+	}
+	result.Status, result.Err = goCheck(obj)
+	return result
+}
