@@ -74,7 +74,7 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
 .PHONY: help example build install dist image tree patches series apply-series check-series check-backports rebase rebase-abort
-.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install e2e e2e-kind e2e-stock
+.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch e2e e2e-kind e2e-stock
 .PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet
 
 help: ## List the targets
@@ -173,6 +173,9 @@ e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; see KEEP, NO
 	$(BINARIES_ENV) ENGINE=$$(hack/engine.sh) KIND="$$PWD/$(KIND)" IMAGE=$(KIND_IMAGE) PATH="$$PWD/$(TOOLS):$$PATH" \
 		$(call IF_OFFLINE,hack/offline/e2e.sh,hack/e2e-kind.sh $(GO_TEST) -count=1 -timeout=60m -v ./test/e2e) $(E2E_FLAGS)
 
+test-switch: bin/argocd bin/argocd-health $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Test what argocd-health says of stock against the stock binary
+	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_ARGOCD_STOCK="$$PWD/$(TOOLS)/argocd-stock" $(GO_TEST) -count=1 -v -run=Stock ./test/cli ./test/e2e
+
 e2e-stock: ## Run the e2e suite against stock Argo CD, which fails much of it
 	@$(MAKE) e2e ARGOCD=$(TOOLS)/argocd-stock
 
@@ -187,8 +190,9 @@ bench-checks: ## Benchmark the matcher, the runtime and the metrics beside stock
 bench-limits: ## Measure the CPU and memory that mistaken scripts take
 	$(GO_TEST) -run='^$$' -bench=Mistakes -benchtime=1x ./test/parity
 
-bench-cli: $(ARGOCD) bin/argocd-health ## Measure argocd-health on one resource, and on 10,000
+bench-cli: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Measure argocd-health on 10,000 resources, in files and in a cluster, and on 2,000 keys
 	$(BINARIES_ENV) $(GO_TEST) -run='^$$' -bench=. -benchtime=3x ./test/cli
+	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) $(GO_TEST) -run='^$$' -bench=CLI -benchtime=3x ./test/e2e
 
 bench-controller: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare the controllers' health_ms at 1,000 and 10,000 resources
 	@go run ./test/e2e/scale -stock $(TOOLS)/argocd-stock -patched bin/argocd -control-plane "$(CONTROL_PLANE_DIR)"

@@ -195,3 +195,16 @@ func TestDirectoriesAreReadInOrderWithoutWhatIsNoResource(t *testing.T) {
 	_, err := readAll(nil, t.TempDir())
 	assert.ErrorContains(t, err, "no resources found")
 }
+
+func TestLargeFileIsRefusedUnread(t *testing.T) {
+	t.Parallel()
+	file, err := os.Create(filepath.Join(t.TempDir(), "large.yaml"))
+	require.NoError(t, err)
+	defer file.Close()
+	require.NoError(t, file.Truncate(MaxBytes+1))
+	_, err = Read(Stdin, file)
+	require.ErrorIs(t, err, ErrLimit)
+	offset, err := file.Seek(0, io.SeekCurrent)
+	require.NoError(t, err)
+	assert.Zero(t, offset)
+}

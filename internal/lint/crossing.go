@@ -14,12 +14,14 @@ import (
 	"argocd-health/util/lua/healthmatch"
 )
 
-// A thousand keys can cross another thousand in a million ways, and each takes about a millisecond to examine.
+// A thousand keys can cross another thousand in a million ways, which is too many to examine.
 const (
 	// maxCrossings is how many are found before a pair is passed over if both its keys are known to cross some other.
 	maxCrossings = 300
-	// maxOverlaps bounds the pairs that are examined at all.
-	maxOverlaps = 4000
+	// maxPairs bounds the pairs that are examined at all.
+	maxPairs = 20_000
+	// maxMatches bounds how often a key is matched against an example, for crossings and again for hidden checks.
+	maxMatches = 3_000_000
 )
 
 // crossing is the first key that a rule loses to, and the others.
@@ -39,7 +41,7 @@ func (l *linter) checkCrossings() {
 			if !a.key.MayMeet(b.key) || l.isSameScript(a, b) {
 				continue
 			}
-			if examined >= maxOverlaps || found >= maxCrossings && involved[a.text] && involved[b.text] {
+			if examined >= maxPairs || l.matches >= maxMatches || found >= maxCrossings && involved[a.text] && involved[b.text] {
 				passedOver++
 				continue
 			}
@@ -86,6 +88,7 @@ func (l *linter) examine(a, b rule) (winner, loser rule, _ *crossing) {
 	}
 	for _, gk := range both.Examples {
 		explanation := l.judge.Explain(keys.NewResource(gk))
+		l.matches += len(l.rules)
 		if winner, loser = a, b; explanation.Winner.Key == b.text {
 			winner, loser = b, a
 		}

@@ -56,7 +56,8 @@ func (l *linter) kindsWithBuiltins() []schema.GroupKind {
 	for _, text := range keys.BuiltinWildcards() {
 		builtin := keys.Parse(text)
 		for _, r := range l.rules {
-			if r.key == nil {
+			// An exact key adds only one kind.
+			if r.key == nil || !keys.IsExact(r.text) && len(all)*len(l.rules) > maxMatches {
 				continue
 			}
 			if both := keys.Intersect(builtin, r.key); both != nil {

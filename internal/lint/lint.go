@@ -30,7 +30,9 @@ type linter struct {
 	rules    []rule
 	// wildcards are the rules whose keys compile and are not exact.
 	wildcards []rule
-	findings  []settings.Finding
+	// matches counts against maxMatches.
+	matches  int
+	findings []settings.Finding
 }
 
 // Script returns the findings of a script by itself, which may be for any kind.

@@ -148,17 +148,57 @@ func (in *inspection) checkStatus(s store) {
 		if name := in.undefined(value); slices.Contains(statuses, name) {
 			in.report(settings.UnknownStatus, value.Line(), fmt.Sprintf("%s has no quotes, so it is nil and the resource is Unknown", name), fmt.Sprintf("write %q", name))
 		}
-		// An empty status, or one that the script looks for later, only holds the place of the real one.
 		text, ok := value.(*ast.StringExpr)
-		if !ok || text.Value == "" || slices.Contains(statuses, text.Value) || in.comparesStatus(in.isResult, text.Value) {
+		if !ok || slices.Contains(statuses, text.Value) {
+			continue
+		}
+		// It may only hold the place of the real status.
+		if text.Value == "" || in.comparesStatus(in.isResult, text.Value) || value == s.value && in.isAlwaysReplaced(value) {
 			continue
 		}
 		remedy := "use one of " + strings.Join(statuses, ", ")
 		if status := meant(text.Value, statuses); status != "" {
-			remedy = fmt.Sprintf("write %q, or another of %s", status, strings.Join(statuses, ", "))
+			remedy = fmt.Sprintf("write %q", status)
 		}
 		in.report(settings.UnknownStatus, text.Line(), fmt.Sprintf("%q is not a status that Argo CD knows, so the resource is Unknown", text.Value), remedy)
 	}
+}
+
+// isAlwaysReplaced reports whether the result is given another status on every path from this one to a return.
+func (in *inspection) isAlwaysReplaced(status ast.Expr) bool {
+	var isSeen, isReturned bool
+	// follow says whether the status is still there after the statements.
+	var follow func(statements []ast.Stmt, isSet bool) bool
+	follow = func(statements []ast.Stmt, isSet bool) bool {
+		for _, statement := range statements {
+			switch s := statement.(type) {
+			case *ast.IfStmt:
+				then := follow(s.Then, isSet)
+				isSet = follow(s.Else, isSet) || then
+			case *ast.ReturnStmt:
+				isReturned = isReturned || isSet
+				return false
+			case *ast.AssignStmt:
+				if table, name := fieldOf(s.Lhs[0]); name == "status" && in.isResult(table) {
+					isSet = false
+				}
+				isSet = isSet || holds(s.Rhs, status)
+			case *ast.LocalAssignStmt:
+				isSet = isSet || holds(s.Exprs, status)
+			default:
+				isSet = follow(only[ast.Stmt](children(s)), isSet) || isSet
+			}
+			isSeen = isSeen || isSet
+		}
+		return isSet
+	}
+	follow(in.main.Stmts, false)
+	return isSeen && !isReturned
+}
+
+// holds reports whether value is one of the expressions, or a field of one.
+func holds(exprs []ast.Expr, value ast.Expr) bool {
+	return slices.ContainsFunc(exprs, func(expr ast.Expr) bool { return expr == value || slices.Contains(children(expr), node(value)) })
 }
 
 // undefined returns the name of a global that the script never sets, and "" for any other expression.

@@ -133,7 +133,7 @@ func (p *program) resolve(n node, in *block) {
 	case *ast.DoBlockStmt, *ast.WhileStmt, *ast.RepeatStmt:
 		in = in.inner()
 	}
-	resolveEach(p, children(reflect.ValueOf(n).Elem()), in)
+	resolveEach(p, children(n), in)
 }
 
 func resolveEach[N node](p *program, nodes []N, in *block) {
@@ -222,11 +222,11 @@ func (p *program) trace(expr ast.Expr, follow func(*variable) bool, seen map[ast
 	return found
 }
 
-// only returns the expressions of one type.
-func only[T ast.Expr](exprs []ast.Expr) []T {
+// only returns the nodes of one type.
+func only[T, N node](nodes []N) []T {
 	var found []T
-	for _, expr := range exprs {
-		if typed, ok := expr.(T); ok {
+	for _, n := range nodes {
+		if typed, ok := node(n).(T); ok {
 			found = append(found, typed)
 		}
 	}
@@ -241,31 +241,35 @@ func all(n node) iter.Seq[node] {
 			if !yield(n) {
 				return
 			}
-			below := children(reflect.ValueOf(n).Elem())
+			below := children(n)
 			slices.Reverse(below)
 			stack = append(stack, below...)
 		}
 	}
 }
 
-// children returns the nodes that a value holds. gopher-lua has no walker, and some thirty types of node.
-func children(value reflect.Value) (found []node) {
+// children uses reflection, since gopher-lua has no walker and some thirty types of node.
+func children(n node) []node {
+	return nodesIn(reflect.ValueOf(n).Elem())
+}
+
+func nodesIn(value reflect.Value) (found []node) {
 	switch value.Kind() {
 	case reflect.Struct:
 		for i := range value.NumField() {
 			if !value.Type().Field(i).Anonymous {
-				found = append(found, children(value.Field(i))...)
+				found = append(found, nodesIn(value.Field(i))...)
 			}
 		}
 	case reflect.Slice:
 		for i := range value.Len() {
-			found = append(found, children(value.Index(i))...)
+			found = append(found, nodesIn(value.Index(i))...)
 		}
 	case reflect.Pointer, reflect.Interface:
 		if n, ok := value.Interface().(node); ok {
 			return []node{n}
 		}
-		return children(value.Elem())
+		return nodesIn(value.Elem())
 	}
 	return found
 }

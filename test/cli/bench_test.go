@@ -131,6 +131,18 @@ func BenchmarkCheck(b *testing.B) {
 	}
 }
 
+// BenchmarkLint has a thousand keys that each cross another thousand.
+func BenchmarkLint(b *testing.B) {
+	path := writeFile(b, "values.yaml", crossingKeys(1000))
+	var cpu time.Duration
+	for b.Loop() {
+		got := run(b, "", "lint", path)
+		require.Contains(b, got.stdout, "[crossing-keys]", got.stderr)
+		cpu += got.process.UserTime() + got.process.SystemTime()
+	}
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+}
+
 // peakBytes is an upper bound on Linux, where a child starts with the peak of the process that made it.
 func peakBytes(o outcome) int64 {
 	peak := o.process.SysUsage().(*syscall.Rusage).Maxrss

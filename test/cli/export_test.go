@@ -109,7 +109,6 @@ func TestExportOfManyKindsAndItsWarnings(t *testing.T) {
 		got := run(t, resources.String(), "export", "-", "--with-scripts", "crossplane", "--argocd-cm-path", cm)
 		assert.Equal(t, tt.exit, got.exit)
 		assert.Contains(t, got.stderr, "Added 2000 exact keys")
-		assert.Contains(t, got.stderr, "copy the data into configs.cm")
 		assert.Contains(t, got.stderr, tt.warning)
 	}
 }

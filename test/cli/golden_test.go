@@ -38,6 +38,18 @@ func TestGolden(t *testing.T) {
 		{name: "check-empty-path", args: "check " + exampleResources + " --argocd-cm-path=", exit: 2},
 		{name: "check-refused-settings", args: "check " + exampleResources + " --argocd-cm-path testdata/lint/faulty.yaml", exit: 2},
 
+		{name: "check-stock", args: "check --target stock " + exampleResources + "/queue.yaml" + example, exit: 1},
+		{name: "check-application", args: "check -", stdin: "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop}}"},
+		{name: "check-script", args: "check --script testdata/suites/script/health.lua testdata/suites/script/testdata"},
+		{name: "check-script-and-settings", args: "check --script testdata/suites/script/health.lua -" + example, exit: 2},
+
+		{name: "diff", args: "diff testdata/diff/resources.yaml --argocd-cm-path testdata/diff/values.yaml", exit: 1},
+		{name: "diff-json", args: "diff -o json " + exampleResources + "/topic.yaml" + example, exit: 1},
+		{name: "diff-nothing", args: "diff -o json " + exampleResources + "/widget.yaml" + example},
+		{name: "diff-settings", args: "diff " + exampleResources + "/widget.yaml --old-argocd-cm-path testdata/diff/values.yaml" + example, exit: 1},
+		{name: "diff-no-new-settings", args: "diff - --old-argocd-cm-path " + exampleSettings, exit: 2},
+
+		{name: "explain-stock", args: "explain --target stock " + exampleResources + "/queue.yaml operators.coreos.com/InstallPlan" + example},
 		{name: "explain-kinds", args: "explain s3.aws.upbound.io/ProviderConfig apps/v1/Deployment Pod app/Deployment" + example},
 		{name: "explain-json", args: "explain -o json " + exampleResources + "/widget.yaml" + example},
 		{name: "explain-no-check", args: "explain example.org/Gadget" + reported("wildcard-without-script")},
@@ -59,6 +71,12 @@ func TestGolden(t *testing.T) {
 		{name: "lint-warning", args: "lint" + reported("misspelt-group")},
 		{name: "lint-strict-json", args: "lint --strict -o json" + reported("misspelt-group"), exit: 1},
 		{name: "lint-ignore", args: "lint --strict --ignore crossing-keys,hides-built-in" + example},
+		{name: "lint-stock", args: "lint --target stock testdata/diff/values.yaml"},
+		{name: "lint-script", args: "lint --strict testdata/lint/health.lua testdata/suites/script/health.lua", exit: 1},
+		{
+			name: "lint-pasted-scripts", args: "lint -",
+			stdin: `configs: {cm: {resource.customizations: '{"*.upbound.io/*": &s {health.lua: "return {status = \"Healthy\"}"}, operators.coreos.com/Subscription: *s}'}}`,
+		},
 		{name: "lint-no-settings", args: "lint", exit: 2},
 		{
 			name: "lint-forgotten-bar", args: "lint -", exit: 1,
@@ -66,6 +84,8 @@ func TestGolden(t *testing.T) {
 		},
 
 		{name: "test-script", args: "test -v testdata/suites/script"},
+		{name: "test-coverage", args: "test --coverage testdata/suites/ranked" + reported("overlapping-wildcards")},
+		{name: "test-stock", args: "test --target stock testdata/suites/ranked" + reported("overlapping-wildcards"), exit: 1},
 		{name: "test-ranked", args: "test testdata/suites/ranked" + reported("overlapping-wildcards")},
 		{name: "test-wrong-settings", args: "test testdata/suites/ranked" + reported("wildcard-without-script"), exit: 1},
 		{name: "test-bad-suites", args: "test testdata/suites/failing testdata/suites/empty testdata/check", exit: 2},
@@ -79,14 +99,18 @@ func TestGolden(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			t.Parallel()
-			got := run(t, tt.stdin, strings.Fields(tt.args)...)
-			assert.Equal(t, tt.exit, got.exit)
-			text := fmt.Sprintf("--- stdout\n%s--- stderr\n%s", got.stdout, got.stderr)
-			path := filepath.Join("testdata/golden", tt.name+".txt")
-			if *update {
-				require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-			}
-			assert.Equal(t, readFile(t, path), text)
+			requireGolden(t, tt.name, tt.exit, run(t, tt.stdin, strings.Fields(tt.args)...))
 		})
 	}
+}
+
+func requireGolden(t *testing.T, name string, exit int, got outcome) {
+	t.Helper()
+	assert.Equal(t, exit, got.exit)
+	text := fmt.Sprintf("--- stdout\n%s--- stderr\n%s", got.stdout, got.stderr)
+	path := filepath.Join("testdata/golden", name+".txt")
+	if *update {
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	}
+	require.Equal(t, readFile(t, path), text)
 }

@@ -36,24 +36,29 @@ func cliScenario(t *testing.T) {
 // runCLI runs `argocd health` on the cluster's settings, in an environment that knows no other cluster.
 func runCLI(t *testing.T, stdin string, args ...string) string {
 	t.Helper()
-	rest := argo.RESTConfig()
-	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
-	require.NoError(t, clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"e2e": {Server: rest.Host, CertificateAuthorityData: rest.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"e2e": {ClientCertificateData: rest.CertData, ClientKeyData: rest.KeyData, Token: rest.BearerToken}},
-		Contexts:       map[string]*clientcmdapi.Context{"e2e": {Cluster: "e2e", AuthInfo: "e2e"}},
-		CurrentContext: "e2e",
-	}, kubeconfig))
 	plugins := t.TempDir()
 	require.NoError(t, os.Symlink(os.Getenv(envCLI), filepath.Join(plugins, "argocd-health")))
 
-	args = append(append([]string{"health"}, args...), "--load-cluster-settings", "--kubeconfig", kubeconfig, "-n", cluster.Namespace)
+	args = append(append([]string{"health"}, args...), "--load-cluster-settings", "--kubeconfig", writeKubeconfig(t), "-n", cluster.Namespace)
 	cmd := exec.CommandContext(t.Context(), os.Getenv(envArgocd), args...)
 	var stderr strings.Builder
 	cmd.Env, cmd.Stdin, cmd.Stderr = []string{"HOME=" + t.TempDir(), "PATH=" + plugins}, strings.NewReader(stdin), &stderr
 	stdout, err := cmd.Output()
 	require.NoError(t, err, "%s%s", stdout, &stderr)
 	return string(stdout)
+}
+
+func writeKubeconfig(tb testing.TB) string {
+	tb.Helper()
+	rest := argo.RESTConfig()
+	kubeconfig := filepath.Join(tb.TempDir(), "kubeconfig")
+	require.NoError(tb, clientcmd.WriteToFile(clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{"e2e": {Server: rest.Host, CertificateAuthorityData: rest.CAData}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"e2e": {ClientCertificateData: rest.CertData, ClientKeyData: rest.KeyData, Token: rest.BearerToken}},
+		Contexts:       map[string]*clientcmdapi.Context{"e2e": {Cluster: "e2e", AuthInfo: "e2e"}},
+		CurrentContext: "e2e",
+	}, kubeconfig))
+	return kubeconfig
 }
 
 // requireCLIAgrees gives the Application's live resources to `check`, and returns the health that both arrive at.

@@ -1,0 +1,126 @@
+package script
+
+import (
+	"fmt"
+	"io/fs"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"argocd-health/internal/judge"
+	"argocd-health/internal/keys"
+	"github.com/argoproj/argo-cd/v3/resource_customizations"
+)
+
+func describe(mistakes []Mistake) (text string) {
+	for _, m := range mistakes {
+		text += fmt.Sprintf("%s:%d", m.Rule, m.Line)
+	}
+	return text
+}
+
+func TestMistakes(t *testing.T) {
+	t.Parallel()
+	const (
+		loop    = "for _, c in ipairs(obj.status.conditions) do "
+		healthy = " return {status = 'Healthy'}"
+	)
+	for text, want := range map[string]string{
+		"return {status = 'healthy'}":                                                        "unknown-status:1",
+		"return {status = Healthy}":                                                          "unknown-status:1",
+		"return {['Status'] = obj.a and 'Healthy' or\n'Failed'}":                             "unknown-status:2",
+		"hs = {}\nif obj.status.phase == 'Ready' then hs.status = 'Ready' end return hs":     "unknown-status:2",
+		"local s = 'Healthy'\nif obj.a then s = 'Broken' end return {status = s}":            "unknown-status:2",
+		"local function is(s) return {status = s} end\nreturn is('OK')":                      "unknown-status:2",
+		"local of = {Up = 'Healthy',\nDown = 'Dead'} return {status = of[obj.a]}":            "unknown-status:2",
+		"hs = {status = 'Init'} if obj.a then hs.status = 'Healthy' end return hs":           "unknown-status:1",
+		"hs = {} local function set(h) h.status = 'Bad' end set(hs) return hs":               "unknown-status:1",
+		"hs = {status = 'Init'} hs.status = 'Healthy' return hs":                             "",
+		"hs = {status = ''} if obj.a then hs.status = 'Healthy' end return hs":               "",
+		"hs = {status = 'New'} if hs.status == 'New' then f(hs) end return hs":               "",
+		"local c = {type = 'Ready', status = 'True', reason = 'x'}" + healthy:                "",
+		"local p = obj.p or 'New' if p == 'Healthy' then return {status = p} end return nil": "",
+		"local function f() local s = 'True' end local s = 'Healthy' return {status = s}":    "",
+
+		loop + "if c.status ~= false then return nil end end" + healthy:                         "boolean-condition:1",
+		loop + "if True == c.status then return nil end end" + healthy:                          "boolean-condition:1",
+		"x = obj.status.conditions[1].status == true" + healthy:                                 "boolean-condition:1",
+		"function get() " + loop + "return c end end\nx = get().status == true" + healthy:       "boolean-condition:2",
+		loop + "if c.status == 'True' or c.status == true then return nil end end" + healthy:    "",
+		"x = obj.status.ready == true or obj.status.sync.status == true" + healthy:              "",
+		loop + "end for _, c in ipairs(obj.status.nodes) do x = c.status == true end" + healthy: "",
+
+		"return {staus = 'Healthy'}":                               "result-field:1",
+		"hs = {status = 'Healthy'}\nhs.reason = 'x' return hs":     "result-field:2",
+		"return {status = 'Healthy', deletionMesage = 'x'}":        "result-field:1",
+		"return {status = 'Healthy', Message = 'x', reason = 'x'}": "",
+		"return {status = 'Healthy', message = {'a'}, count = 1}":  "",
+		"local other = {mesage = 1}" + healthy:                     "",
+
+		"hs = {status = 'Healthy'}":                                           "no-return:1",
+		"if obj.a then" + healthy + " elseif obj.b then" + healthy + " end":   "no-return:1",
+		"function f() if obj.a then" + healthy + " end\nend return f()":       "no-return:2",
+		"if obj.a then" + healthy + " else error('x') end":                    "",
+		"function f() if obj.a then" + healthy + " end end return f() or nil": "",
+		"while true do" + healthy + " end":                                    "",
+		"-- no health":                                                        "",
+		"return":                                                              "",
+		"return nextHealth()":                                                 "",
+		"local function f(n) return f(n) end a = b b = a return f(a)":         "",
+	} {
+		assert.Equal(t, want, describe(Mistakes(text, false)), text)
+	}
+}
+
+func TestMistakesOnStock(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"m = {}\nreturn {status = 'Degraded', message = m}":                    "result-field:2",
+		"m = {} m = table.concat(m) return {status = 'Degraded', message = m}": "",
+		"\nreturn nextHealth()":                                    "not-on-stock:2",
+		"return nextHealth and nextHealth()":                       "",
+		"function nextHealth() return nil end return nextHealth()": "",
+	} {
+		assert.Equal(t, want, describe(Mistakes(text, true)), text)
+	}
+}
+
+func TestStocksScriptsHaveNoMistakes(t *testing.T) {
+	t.Parallel()
+	paths, err := fs.Glob(resource_customizations.Embedded, "*/*/health.lua")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		text, err := fs.ReadFile(resource_customizations.Embedded, path)
+		require.NoError(t, err)
+		assert.Empty(t, Mistakes(string(text), true), path)
+		assert.NotZero(t, NewCoverage(string(text)).Lines, path)
+	}
+}
+
+func TestCoverage(t *testing.T) {
+	t.Parallel()
+	coverage := NewCoverage(`local function unused()
+  return 1
+end
+pairs = [[
+return in a string]]
+if obj.kind == "A" and
+  obj.spec then x = 1
+  return {status = "Healthy"}
+elseif obj.kind == "B" then
+  error("stop")
+else x = 2
+  return nil
+end -- no line end`)
+	assert.Equal(t, []int{1, 2, 4, 6, 8, 10, 12}, coverage.Missed())
+	for kind, missed := range [][]int{{2, 10, 12}, {2, 12}, {2}} {
+		obj := keys.NewResource(keys.ParseName("a.io/" + "ABC"[kind:kind+1]))
+		result := judge.Patched.ForScript("f", coverage.Tracer, false).Results(obj)[0]
+		require.NoError(t, result.Err)
+		coverage.Record(result.Status.Message)
+		assert.Equal(t, missed, coverage.Missed())
+	}
+	assert.Nil(t, NewCoverage("if"))
+}

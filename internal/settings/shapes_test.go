@@ -1,0 +1,131 @@
+package settings
+
+import (
+	"fmt"
+	"maps"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"argocd-health/internal/input"
+)
+
+const pod, job = Customizations + ".health.Pod", Customizations + ".health.batch_Job"
+
+func fromTexts(texts ...string) (*ConfigMap, error) {
+	var files []input.File
+	for i, text := range texts {
+		files = append(files, input.File{Name: fmt.Sprint("f", i+1), Text: text})
+	}
+	return FromFiles(files...)
+}
+
+// Each of these gives Pod the script "yes", on the line that its value names.
+var shapes = map[string]int{
+	"# kept\nkind: ArgoCD\nspec:\n  resourceHealthChecks:\n  - {kind: Pod, check: 'no'}\n  - kind: Pod\n    check: 'yes'":                                 7,
+	"# kept\nkind: ArgoCD\nspec:\n  extraConfig: {" + pod + ": 'yes'}\n  resourceHealthChecks: [{kind: Pod, check: 'no'}]":                                4,
+	"# kept\nconfigs: {cm: {" + pod + ": 'no'}}\nserver: {config: {" + pod + ": 'yes'}}":                                                                  3,
+	"# kept\nx: &a\n  " + pod + ": 'yes'\nnote: >\n  folded\n    text\n  here\nconfigs:\n  cm:\n    <<: *a":                                               0,
+	"# kept\n- {op: add, path: /data/" + job + ", value: x}\n- {op: remove, path: /data/" + job + "}\n- {op: add, path: /data/" + pod + ", value: 'yes'}": 4,
+	"# kept\n- op: add\n  path: /data\n  value:\n    " + pod + ": 'yes'":                                                                                  5,
+	"# kept\n- {op: add, path: /spec/resourceHealthChecks/-, value: {kind: Pod, check: 'yes'}}":                                                           2,
+	"# kept\n- {op: add, path: /spec/values/configs/cm/" + pod + ", value: 'yes'}":                                                                        2,
+	`# kept
+patches:
+- target: {name: other}
+  patch: '[{op: add, path: /data/a, value: b}]'
+- target: {name: argocd-cm}
+  patch: |
+    - op: replace
+      path: /data/` + pod + `
+      value: 'yes'
+patchesStrategicMerge:
+- file.yaml
+- '{kind: ConfigMap, metadata: {name: argocd-cm}, data: {` + pod + `: "no"}}'`: 9,
+	"# kept\nkind: Application\nspec:\n  sources:\n  - helm:\n      values: |\n        a: b\n        configs:\n          cm:\n            " + pod + ": 'yes'": 10,
+	"# kept\nkind: Application\nspec: {source: {helm: {values: \"configs:\\n  cm:\\n    " + pod + ": 'yes'\"}}}":                                              3,
+	`# kept
+kind: HelmRelease
+spec:
+  valuesFrom: [{name: first}, {name: second}]
+---
+kind: ConfigMap
+metadata: {name: second}
+data:
+  values.yaml: |
+    configs: {cm: {` + pod + `: 'yes'}}
+---
+kind: ConfigMap
+metadata: {name: first}
+data:
+  values.yaml: |
+    configs: {cm: {` + pod + `: 'no'}}`: 10,
+}
+
+func TestShapesAreReadAndWrittenBack(t *testing.T) {
+	t.Parallel()
+	for text, line := range shapes {
+		cm, err := fromTexts(text)
+		require.NoError(t, err, text)
+		assert.Equal(t, map[string]string{pod: "yes"}, cm.Data, text)
+		assert.Equal(t, line, cm.place(pod, 0).Line, text)
+		assert.Empty(t, cm.strays, text)
+		require.False(t, cm.IsPlain(), text)
+
+		want := map[string]string{pod: " odd: \"text\" \n", Customizations: "a/B:\n  health.lua: |\n    return nil\n"}
+		written, err := cm.Rewrite(maps.Clone(want))
+		require.NoError(t, err, text)
+		assert.Contains(t, written, "# kept")
+		again, err := fromTexts(written)
+		require.NoError(t, err, written)
+		assert.Equal(t, want, again.Data, written)
+	}
+}
+
+func TestFilesAreMergedInOrder(t *testing.T) {
+	t.Parallel()
+	cm, err := fromTexts(
+		"configs: {cm: {"+pod+": old, "+job+": removed, url: kept}}",
+		"\nconfigs: {cm: {"+pod+": new, "+job+": null}}",
+		"controller: {replicas: 2}")
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{pod: "new", "url": "kept"}, cm.Data)
+	assert.Equal(t, "f2:2", cm.place(pod, 0).String())
+	assert.Equal(t, []string{"f3: it sets nothing in argocd-cm"}, cm.Notes)
+}
+
+func TestCustomizationsThatArgoCDNeverSees(t *testing.T) {
+	t.Parallel()
+	for text, isAlone := range map[string]bool{
+		"configs: {params: {" + pod + ": x}}":                                                  false,
+		"configs: {cm: {}}\ncontroller: {" + pod + ": x}":                                      false,
+		"kind: ArgoCD\nspec: {" + pod + ": x}":                                                 false,
+		"helm: {valuesObject: {configs: {cm: {}}}, values: 'configs: {cm: {" + pod + ": x}}'}": false,
+		"{kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {" + pod + ": x}}":    true,
+		"config: {cm: {" + pod + ": x}}":                                                       true,
+	} {
+		cm, err := fromTexts(text)
+		require.NoError(t, err, text)
+		parsed, err := cm.Parse(t.Context())
+		require.NoError(t, err)
+		require.Len(t, parsed.Findings, 1, text)
+		assert.Equal(t, UnknownField, parsed.Findings[0].Rule, text)
+		assert.Equal(t, isAlone, parsed.Err() != nil, text)
+	}
+}
+
+func TestTemplatesAreRefusedWithAHint(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{
+		"kind: ConfigMap\nmetadata:\n  name: {{ .Release.Name }}",
+		"{% if checks %}\nconfigs: {}\n{% endif %}",
+		"configs:\n  cm:\n    " + pod + ": |\n      {{- .Files.Get \"pod.lua\" | nindent 6 }}",
+		"helm:\n  values: |\n    configs:\n      cm:\n        {{- if .on }}\n        " + pod + ": x",
+	} {
+		_, err := fromTexts(text)
+		assert.ErrorContains(t, err, "render it first", text)
+	}
+	_, err := fromTexts("configs:\n  cm:\n    " + pod + ": |\n      t = {\n      {{1}}}\n      return '{{ .Values }}'")
+	assert.NoError(t, err)
+}

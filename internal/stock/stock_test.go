@@ -1,0 +1,65 @@
+package stock
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"argocd-health/internal/keys"
+	"github.com/argoproj/argo-cd/v3/util/lua"
+)
+
+func TestResultsAreAllThatStockCanGive(t *testing.T) {
+	t.Parallel()
+	overrides := lua.ResourceHealthOverrides{"*/Flag": {UseOpenLibs: true}, "apps/*": {HealthLua: "return nil"}, "*/Broken": {HealthLua: "error('x')"}}
+	for _, key := range []string{"*.a.io/*", "*/Thing", "{b,c}.a.io/T*", "c.a.io/Thing", "*/Deployment"} {
+		override := overrides[key]
+		override.HealthLua = fmt.Sprintf("return {status = 'Healthy', message = %q}", key)
+		overrides[key] = override
+	}
+	for name, count := range map[string]int{
+		"b.a.io/Thing": 3, "c.a.io/Thing": 1, "b.a.io/Broken": 2, "b.io/Flag": 1, "apps/Deployment": 2, "Pod": 1, "ConfigMap": 1,
+		"cert-manager.io/Certificate": 1, "s3.upbound.io/Bucket": 1,
+	} {
+		obj := keys.NewResource(keys.ParseName(name))
+		describe := func(by health.HealthOverride) string {
+			status, _ := health.GetResourceHealth(obj, by)
+			return fmt.Sprint(status)
+		}
+		seen, predicted := map[string]bool{}, map[string]bool{}
+		for range 500 {
+			seen[describe(overrides)] = true
+		}
+		for _, result := range For(overrides).Judge(obj) {
+			predicted[describe(result)] = true
+		}
+		assert.Equal(t, seen, predicted, name)
+		assert.Len(t, predicted, count, name)
+	}
+}
+
+func TestScriptCannotEndTheCommand(t *testing.T) {
+	t.Parallel()
+	checks := For(lua.ResourceHealthOverrides{"Pod": {HealthLua: "\nos.exit(3)", UseOpenLibs: true}})
+	err := checks.Judge(keys.NewResource(schema.GroupKind{Kind: "Pod"}))[0].Err
+	assert.ErrorContains(t, err, "acts on the controller's own process")
+}
+
+// The command has one copy of the Go checks, the tree's. If a topic changes them, it needs stock's too.
+func TestNoTopicChangesTheGoChecks(t *testing.T) {
+	t.Parallel()
+	patches, err := filepath.Glob("../../patches/*.patch")
+	require.NoError(t, err)
+	require.NotEmpty(t, patches)
+	for _, patch := range patches {
+		text, err := os.ReadFile(patch)
+		require.NoError(t, err)
+		assert.NotRegexp(t, `(?m)^diff --git a/gitops-engine/pkg/health/`, string(text), patch)
+	}
+}
