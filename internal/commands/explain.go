@@ -137,7 +137,7 @@ func printExplained(s *streams, e explained) {
 	}
 	if e.Verdict != nil && e.Winner != "" {
 		for _, h := range e.Verdict.Possible() {
-			printVerdict(s, h, e.ByChance)
+			printVerdict(s, h, len(e.Verdict.Alternatives) > 0)
 		}
 	}
 }

@@ -158,7 +158,7 @@ func (run *testRun) test(suite *input.Suite, test input.Test, obj *unstructured.
 	default:
 		details := []string{"check:  " + got.check, "wanted: " + describeHealth(test.HealthStatus), "got:    " + describeHealth(got.status)}
 		if isByChance {
-			details[0] += ", which stock picks by chance"
+			details[0] += ", whose answer on stock is a matter of chance"
 		}
 		if run.update {
 			details = append(details, "not updated: an error or a matter of chance is no result to expect")

@@ -58,10 +58,10 @@ func (j *Judge) Results(obj *unstructured.Unstructured) (results []healthcheck.R
 	} else {
 		results = []healthcheck.Result{j.patched.Judge(obj)}
 	}
-	if j.file != "" {
-		j.rename(&results[0].Check)
-		j.rename(&results[0].Declined)
-		if failure, ok := errors.AsType[*healthcheck.Error](results[0].Err); ok {
+	for i := range results {
+		j.rename(&results[i].Check)
+		j.rename(&results[i].Declined)
+		if failure, ok := errors.AsType[*healthcheck.Error](results[i].Err); ok {
 			j.rename(&failure.Check)
 		}
 	}
@@ -69,7 +69,7 @@ func (j *Judge) Results(obj *unstructured.Unstructured) (results []healthcheck.R
 }
 
 func (j *Judge) rename(check *healthmatch.Check) {
-	if check.Source == healthmatch.SourceWildcardOverride {
+	if j.file != "" && check.Source == healthmatch.SourceWildcardOverride {
 		check.Source, check.Key = SourceFile, j.file
 	}
 }

@@ -45,7 +45,7 @@ func (l *linter) checkHiding() {
 		}
 		if names := corrected[r.text]; len(names) > 0 {
 			l.report(r.at, settings.HidesBuiltin, fmt.Sprintf("it hides the built-in checks of %s, which the patched build has added or corrected", output.List(names)),
-				"once you have switched, remove it, after a look at what argocd-health diff --old-argocd-cm-path says"+ignore)
+				"remove it once you have switched, and see what that changes with argocd-health diff"+ignore)
 		}
 	}
 }

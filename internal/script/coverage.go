@@ -16,10 +16,11 @@ import (
 const Silence = "print = function() end "
 
 // tracer runs a marked script, and returns the lines that it reached as its message. The script may assign to any global.
-const tracer = Silence + `local pcall, pairs, concat = pcall, pairs, table.concat
-reachedLines = {}
-pcall(function(...) %s
-end)
+const tracer = Silence + `reachedLines = {}
+local function script(...) %s
+end
+local pairs, concat = pairs, table.concat
+pcall(script)
 local lines = {}
 for line in pairs(reachedLines) do lines[#lines + 1] = line end
 return {status = "Healthy", message = concat(lines, " ")}`

@@ -60,7 +60,7 @@ func TestMistakes(t *testing.T) {
 
 		"hs = {status = 'Healthy'}":                                           "no-return:1",
 		"if obj.a then" + healthy + " elseif obj.b then" + healthy + " end":   "no-return:1",
-		"function f() if obj.a then" + healthy + " end\nend return f()":       "no-return:2",
+		"function f() if obj.a then" + healthy + " end\nend return f()":       "no-return:1",
 		"if obj.a then" + healthy + " else error('x') end":                    "",
 		"function f() if obj.a then" + healthy + " end end return f() or nil": "",
 		"while true do" + healthy + " end":                                    "",

@@ -48,6 +48,8 @@ type Checks struct {
 	// matcher names and orders the candidates. Stock's lookup returns only a script.
 	matcher   *healthmatch.Matcher
 	explained map[schema.GroupKind]healthmatch.Explanation
+	// sampled counts against maxSampled.
+	sampled int
 }
 
 // For returns stock's Checks for overrides.
@@ -101,16 +103,17 @@ func (c *Checks) Explain(gk schema.GroupKind) healthmatch.Explanation {
 // Judge returns the result of each check that stock may pick for obj. There is always one.
 func (c *Checks) Judge(obj *unstructured.Unstructured) []healthcheck.Result {
 	explanation := c.Explain(obj.GroupVersionKind().GroupKind())
-	results := []healthcheck.Result{run(explanation.Winner, obj)}
+	results := c.sample(explanation.Winner, obj)
 	for _, loser := range explanation.Losers {
 		if loser.Reason == ByChance {
-			results = append(results, run(loser.Check, obj))
+			results = append(results, c.sample(loser.Check, obj)...)
 		}
 	}
 	return results
 }
 
-func run(check healthmatch.Check, obj *unstructured.Unstructured) (result healthcheck.Result) {
+// run puts prefix before the script.
+func run(check healthmatch.Check, prefix string, obj *unstructured.Unstructured) (result healthcheck.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result.Err = fmt.Errorf("%w: %v", healthcheck.ErrCrashed, cause)
@@ -122,9 +125,9 @@ func run(check healthmatch.Check, obj *unstructured.Unstructured) (result health
 	result.Check = check
 	if script := check.Script; script != "" {
 		if check.UseOpenLibs && mayActOnProcess.MatchString(script) {
-			script = guard + script
+			prefix += guard
 		}
-		result.Status, result.Err = lua.VM{UseOpenLibs: check.UseOpenLibs}.ExecuteHealthLua(obj, script)
+		result.Status, result.Err = lua.VM{UseOpenLibs: check.UseOpenLibs}.ExecuteHealthLua(obj, prefix+script)
 	}
 	goCheck := health.GetHealthCheckFunc(obj.GroupVersionKind())
 	if result.Status != nil || result.Err != nil || goCheck == nil {

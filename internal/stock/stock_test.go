@@ -44,6 +44,20 @@ func TestResultsAreAllThatStockCanGive(t *testing.T) {
 	}
 }
 
+func TestOrderOfAMapIsChanceToo(t *testing.T) {
+	t.Parallel()
+	obj := keys.NewResource(schema.GroupKind{Kind: "Pod"})
+	obj.Object["status"] = map[string]any{"parts": map[string]any{"a": "Healthy", "b": "Degraded", "c": "Healthy"}, "list": []any{"Healthy", "Degraded"}}
+	for field, want := range map[string][]health.HealthStatusCode{"parts": {"Degraded", "Healthy"}, "list": {"Healthy"}} {
+		script := "for _, s in pairs(obj.status." + field + ") do return {status = s} end"
+		var got []health.HealthStatusCode
+		for _, result := range For(lua.ResourceHealthOverrides{"Pod": {HealthLua: script}}).Judge(obj) {
+			got = append(got, result.Status.Status)
+		}
+		assert.Equal(t, want, got)
+	}
+}
+
 func TestScriptCannotEndTheCommand(t *testing.T) {
 	t.Parallel()
 	checks := For(lua.ResourceHealthOverrides{"Pod": {HealthLua: "\nos.exit(3)", UseOpenLibs: true}})

@@ -49,7 +49,10 @@ func run(tb testing.TB, stdin string, args ...string) outcome {
 	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), cmd.ProcessState}
 }
 
-type resource struct{ Group, Kind, Namespace, Name, Status, Message, Check string }
+type resource struct {
+	Group, Kind, Namespace, Name, Status, Message, Check string
+	Alternatives                                         []resource
+}
 
 // resources decodes the output of `check -o json`.
 func (o outcome) resources(tb testing.TB) []resource {

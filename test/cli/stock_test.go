@@ -58,10 +58,11 @@ func TestTargetStockIsStockOnItsFixtures(t *testing.T) {
 		if want == nil {
 			want = &health.HealthStatus{}
 		}
-		// Stock's own answer varies where a script walks a map, and our scripts for these kinds do not.
-		if !strings.HasSuffix(got[i].Group, "solo.io") {
-			assert.Equal(t, string(want.Status), got[i].Status, "%+v", got[i])
+		possible := []string{got[i].Status}
+		for _, other := range got[i].Alternatives {
+			possible = append(possible, other.Status)
 		}
+		assert.Contains(t, possible, string(want.Status), "%+v", got[i])
 	}
 }
 

@@ -8,18 +8,18 @@ data:
     ignoreAggregatedRoles: true
   resource.customizations: |
     # Two keys that cross, and the key that settles it.
-    "*/ProviderConfig":
+    "*.example.com/Config":
       health.lua: |
         return {status = "Healthy"}
-    "*.upbound.io/*": &upbound
+    "*.db.example.com/*": &database
       health.lua: |
         return {status = obj.status and "Healthy" or "Progressing"}
-    "*.upbound.io/ProviderConfig": *upbound
+    "*.db.example.com/Config": *database
     "*/*":
       ignoreDifferences: |
         jsonPointers: [/spec/replicas]
     shop.example.com/Gadget:
-      <<: *upbound
+      <<: *database
       health.lua.useOpenLibs: true
       health.lua: |
         print("judging " .. obj.metadata.name)
