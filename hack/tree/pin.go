@@ -15,9 +15,10 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-// followers repeat the versions in go.mod, because the tools that read them cannot look there.
+// followers repeat the versions in go.mod, because the tools and people that read them do not look there.
 var followers = []string{
 	"Dockerfile",
+	"README.md",
 	"deploy/kustomize/component/kustomization.yaml",
 	"deploy/kustomize/kustomization.yaml",
 }

@@ -53,7 +53,7 @@ func (c *coverage) record(answers []answer, obj *unstructured.Unstructured) {
 		if covered.Coverage == nil || covered.Lines == 0 {
 			continue
 		}
-		if result := c.target.ForScript(covered.name, covered.Tracer, a.script.UseOpenLibs).Results(obj)[0]; result.Status != nil {
+		if result := c.target.ForScript(covered.name, covered.Tracer, a.script.UseOpenLibs).Once(obj); result.Status != nil {
 			covered.Record(result.Status.Message)
 		}
 	}

@@ -51,21 +51,34 @@ func (t Target) ForScript(file, script string, useOpenLibs bool) *Judge {
 	return j
 }
 
-// Results returns the result of each check that may be picked for obj. The patched build has exactly one.
-func (j *Judge) Results(obj *unstructured.Unstructured) (results []healthcheck.Result) {
-	if j.stock != nil {
-		results = j.stock.Judge(obj)
-	} else {
-		results = []healthcheck.Result{j.patched.Judge(obj)}
+// Results returns every result that obj may get. The patched build has exactly one.
+func (j *Judge) Results(obj *unstructured.Unstructured) []healthcheck.Result {
+	if j.stock == nil {
+		return []healthcheck.Result{j.Once(obj)}
 	}
+	results := j.stock.Judge(obj)
 	for i := range results {
-		j.rename(&results[i].Check)
-		j.rename(&results[i].Declined)
-		if failure, ok := errors.AsType[*healthcheck.Error](results[i].Err); ok {
-			j.rename(&failure.Check)
-		}
+		results[i] = j.named(results[i])
 	}
 	return results
+}
+
+// Once returns the result of judging obj a single time.
+func (j *Judge) Once(obj *unstructured.Unstructured) healthcheck.Result {
+	if j.stock != nil {
+		return j.named(j.stock.JudgeOnce(obj))
+	}
+	return j.named(j.patched.Judge(obj))
+}
+
+// named calls a script by the name of its file, if it has one.
+func (j *Judge) named(result healthcheck.Result) healthcheck.Result {
+	j.rename(&result.Check)
+	j.rename(&result.Declined)
+	if failure, ok := errors.AsType[*healthcheck.Error](result.Err); ok {
+		j.rename(&failure.Check)
+	}
+	return result
 }
 
 func (j *Judge) rename(check *healthmatch.Check) {

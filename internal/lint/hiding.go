@@ -80,5 +80,5 @@ func isLessSpecific(key, builtinKey string, gk schema.GroupKind) bool {
 
 // handsOver reports whether a script leaves a kind to its Go check. There is no handing over to a built-in script.
 func (l *linter) handsOver(builtin healthmatch.Check, gk schema.GroupKind) bool {
-	return builtin.Source == healthmatch.SourceGo && l.judge.Results(keys.NewResource(gk))[0].Declined.Source != ""
+	return builtin.Source == healthmatch.SourceGo && l.judge.Once(keys.NewResource(gk)).Declined.Source != ""
 }

@@ -64,7 +64,7 @@ func failureWithoutStatus(r rule, gk schema.GroupKind, target judge.Target) (lin
 	// The script starts on line 1, to keep its line numbers. It compiled alone, so it has no stray "end" that would
 	// close the function.
 	wrapped := "local function script(...) " + r.Script + "\nend\n" + probe
-	switch result := target.ForScript(r.text, wrapped, r.UseOpenLibs).Results(keys.NewResource(gk))[0]; {
+	switch result := target.ForScript(r.text, wrapped, r.UseOpenLibs).Once(keys.NewResource(gk)); {
 	case result.Err != nil:
 		failure = judge.Cause(result.Err).Error()
 	case result.Status != nil && result.Status.Status == health.HealthStatusDegraded:

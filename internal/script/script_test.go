@@ -117,7 +117,7 @@ end -- no line end`)
 	assert.Equal(t, []int{1, 2, 4, 6, 8, 10, 12}, coverage.Missed())
 	for kind, missed := range [][]int{{2, 10, 12}, {2, 12}, {2}} {
 		obj := keys.NewResource(keys.ParseName("a.io/" + "ABC"[kind:kind+1]))
-		result := judge.Patched.ForScript("f", coverage.Tracer, false).Results(obj)[0]
+		result := judge.Patched.ForScript("f", coverage.Tracer, false).Once(obj)
 		require.NoError(t, result.Err)
 		coverage.Record(result.Status.Message)
 		assert.Equal(t, missed, coverage.Missed())

@@ -100,6 +100,11 @@ func (c *Checks) Explain(gk schema.GroupKind) healthmatch.Explanation {
 	return explanation
 }
 
+// JudgeOnce returns one of the results of Judge, at the cost of one run.
+func (c *Checks) JudgeOnce(obj *unstructured.Unstructured) healthcheck.Result {
+	return run(c.Explain(obj.GroupVersionKind().GroupKind()).Winner, "", obj)
+}
+
 // Judge returns the result of each check that stock may pick for obj. There is always one.
 func (c *Checks) Judge(obj *unstructured.Unstructured) []healthcheck.Result {
 	explanation := c.Explain(obj.GroupVersionKind().GroupKind())

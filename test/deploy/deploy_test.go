@@ -45,7 +45,7 @@ func TestVersionsFollowGoMod(t *testing.T) {
 	t.Parallel()
 	p := findProject(t)
 	release := regexp.MustCompile(`\bv\d+\.\d+\.\d+(-rc\d+)?`)
-	for _, file := range []string{"Dockerfile", "deploy/kustomize/kustomization.yaml", "deploy/kustomize/component/kustomization.yaml"} {
+	for _, file := range []string{"Dockerfile", "README.md", "deploy/kustomize/kustomization.yaml", "deploy/kustomize/component/kustomization.yaml"} {
 		assert.Equal(t, []string{p.Version}, release.FindAllString(p.read(t, file), -1), file)
 	}
 	// The toolchain line, where there is one, comes after the go line.

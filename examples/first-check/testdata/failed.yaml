@@ -1,0 +1,7 @@
+apiVersion: example.com/v1
+kind: Database
+metadata:
+  name: orders
+status:
+  phase: Failed
+  error: the disk is full
