@@ -28,7 +28,7 @@ func newLoneScript(cmd *cobra.Command, file input.File, target judge.Target, use
 // warnOfLibraries is for a resource that the script has judged without an error. It warns once.
 func (l *loneScript) warnOfLibraries(s *streams, obj *unstructured.Unstructured) {
 	if l.closed != nil && l.closed.Once(obj).Err != nil {
-		s.warnf("%s works only because Lua's libraries were open. %s", l.file.Name, openLibsAdvice)
+		s.warnLastf("%s works only because Lua's libraries were open. %s", l.file.Name, openLibsAdvice)
 		l.closed = nil
 	}
 }

@@ -56,7 +56,12 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	defer restore()
+	defer func() {
+		restore()
+		for _, warning := range s.lastWarnings {
+			output.Linef(s.err, "warning: %s", warning)
+		}
+	}()
 	s.out = bufio.NewWriter(stdout)
 	err = newRootCommand(s).Execute()
 	return cmp.Or(s.out.Flush(), err)

@@ -22,6 +22,8 @@ type streams struct {
 	palette output.Palette
 	status  output.StatusLine
 	scripts scriptOutput
+	// lastWarnings come after the results, and after all that scripts have printed.
+	lastWarnings []string
 }
 
 // scriptOutput passes what scripts print on to standard error.
@@ -42,6 +44,10 @@ func (s *streams) notef(format string, args ...any) {
 
 func (s *streams) warnf(format string, args ...any) {
 	s.notef("warning: "+format, args...)
+}
+
+func (s *streams) warnLastf(format string, args ...any) {
+	s.lastWarnings = append(s.lastWarnings, fmt.Sprintf(format, args...))
 }
 
 func (s *streams) resources() input.Reader {

@@ -31,9 +31,9 @@ func (s *streams) eachResource(paths []string, instead string, visit func(*unstr
 	case total == 0:
 		s.warnf("the list of resources is empty")
 	case len(applications) == 1:
-		s.warnf("the resources of the Application %s were not judged; for those, run: argocd-health %s %[1]s", applications[0], instead)
+		s.warnLastf("the resources of the Application %s were not judged; for those, run: argocd-health %s %[1]s", applications[0], instead)
 	case len(applications) > 1:
-		s.warnf("the resources of the %d Applications were not judged; for those, run: argocd-health %s NAME", len(applications), instead)
+		s.warnLastf("the resources of the %d Applications were not judged; for those, run: argocd-health %s NAME", len(applications), instead)
 	}
 	return err
 }

@@ -41,7 +41,7 @@ type Verdict struct {
 	Resource
 	// Health is the worst that it can have.
 	Health
-	// Alternatives are those of the other checks that stock may pick.
+	// Alternatives are the others that stock may give by chance.
 	Alternatives []Health `json:"alternatives,omitempty"`
 	// NotRead says that the live resource could not be read. It is then Unknown, and the message says why.
 	NotRead bool `json:"notRead,omitempty"`
