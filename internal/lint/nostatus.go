@@ -61,6 +61,11 @@ func stringsOf(proto *glua.FunctionProto) []string {
 
 // failureWithoutStatus runs a script, which must compile, on a new resource. The line is 0 if the failure has none.
 func failureWithoutStatus(r rule, gk schema.GroupKind, target judge.Target) (line int, failure string) {
+	// An optimisation: most scripts pass at once, and the probe is slow to compile.
+	plain := target.ForScript(r.text, r.Script, r.UseOpenLibs).Once(keys.NewResource(gk))
+	if plain.Err == nil && (plain.Status == nil || plain.Status.Status != "" && plain.Status.Status != health.HealthStatusUnknown) {
+		return 0, ""
+	}
 	// The script starts on line 1, to keep its line numbers. It compiled alone, so it has no stray "end" that would
 	// close the function.
 	wrapped := "local function script(...) " + r.Script + "\nend\n" + probe

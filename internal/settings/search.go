@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"argocd-health/internal/input"
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
@@ -128,11 +129,11 @@ func (s *search) visit(c cursor, in scope) {
 }
 
 func (s *search) visitText(c cursor, in scope) {
-	if !worthParsing.MatchString(c.text()) {
+	if len(s.errs) > 0 || !worthParsing.MatchString(c.text()) {
 		return
 	}
 	tops, err := c.inner()
-	if err != nil && strings.Contains(c.text(), Customizations) {
+	if errors.Is(err, input.ErrLimit) || err != nil && strings.Contains(c.text(), Customizations) {
 		s.errs = append(s.errs, fmt.Errorf("%w, in the text of %s", err, strings.Join(c.path, ".")))
 	}
 	for _, top := range tops {

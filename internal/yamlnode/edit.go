@@ -32,11 +32,11 @@ func String(text string) *yaml.Node {
 	return node
 }
 
-// Mapping returns a mapping of strings, given as keys and values in turn.
+// Mapping returns a mapping of strings, given as keys and values in turn. The keys must need no quotes.
 func Mapping(pairs ...string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.MappingNode}
-	for _, text := range pairs {
-		node.Content = append(node.Content, String(text))
+	for pair := range slices.Chunk(pairs, 2) {
+		node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: pair[0]}, String(pair[1]))
 	}
 	return node
 }

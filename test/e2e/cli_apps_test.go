@@ -207,6 +207,7 @@ func BenchmarkCLIOnApplications(b *testing.B) {
 	objects, err := kube.SplitYAML([]byte(manifests.String()))
 	require.NoError(b, err)
 	require.NoError(b, argo.InstallKinds(objects))
+	require.NoError(b, argo.SetOverrides(b.Context(), ""))
 	require.NoError(b, argo.Kube.Create(b.Context(), &corev1.Namespace{Name: namespace}))
 	var creations errgroup.Group
 	creations.SetLimit(16)
