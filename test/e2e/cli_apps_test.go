@@ -10,7 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
@@ -227,14 +229,19 @@ func BenchmarkCLIOnApplications(b *testing.B) {
 	}
 	require.NoError(b, creations.Wait())
 
-	b.Run("diff", func(b *testing.B) {
-		for b.Loop() {
-			require.Contains(b, runOnApps(b, 1, "diff", "--apps", "-A"), "10000 of 10000 resources will change, in 200 of 200 Applications.")
-		}
-	})
-	b.Run("app", func(b *testing.B) {
-		for b.Loop() {
-			require.Contains(b, runOnApps(b, 1, "app", namespace+"/fleet-7"), "50 of 50 resources")
-		}
-	})
+	for args, want := range map[string]string{
+		"diff --apps -A":                "10000 of 10000 resources will change, in 200 of 200 Applications.",
+		"app " + namespace + "/fleet-7": "50 of 50 resources",
+	} {
+		b.Run(strings.Fields(args)[0], func(b *testing.B) {
+			var before, after syscall.Rusage
+			require.NoError(b, syscall.Getrusage(syscall.RUSAGE_CHILDREN, &before))
+			for b.Loop() {
+				require.Contains(b, runOnApps(b, 1, strings.Fields(args)...), want)
+			}
+			require.NoError(b, syscall.Getrusage(syscall.RUSAGE_CHILDREN, &after))
+			cpu := time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano())
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+		})
+	}
 }
