@@ -124,7 +124,7 @@ func TestTemplatesAreRefusedWithAHint(t *testing.T) {
 		"helm:\n  values: |\n    configs:\n      cm:\n        {{- if .on }}\n        " + pod + ": x",
 	} {
 		_, err := fromTexts(text)
-		assert.ErrorContains(t, err, "render it first", text)
+		require.ErrorContains(t, err, "render it first", text)
 	}
 	_, err := fromTexts("configs:\n  cm:\n    " + pod + ": |\n      t = {\n      {{1}}}\n      return '{{ .Values }}'")
 	assert.NoError(t, err)

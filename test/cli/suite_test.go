@@ -38,7 +38,7 @@ func TestUpdate(t *testing.T) {
 	} {
 		dir := scriptSuite(t, script, suite)
 		got := run(t, "", "test", "--update", dir)
-		assert.Zero(t, got.exit, got.stdout, got.stderr)
+		assert.Zero(t, got.exit, got.stdout+got.stderr)
 		updated := readFile(t, filepath.Join(dir, "health_test.yaml"))
 		assert.Contains(t, updated, "# Why.\ntests:\n  - inputPath: input.yaml # new\n")
 		assert.Contains(t, updated, "---\ntests:\n  - inputPath: input.yaml\n"+want)
