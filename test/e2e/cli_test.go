@@ -88,7 +88,6 @@ func requireCLIAgrees(t *testing.T, app *fixture.App) health.HealthStatusCode {
 		if got := report.Resources[i]; resource.Health == nil {
 			assert.True(t, got.Status == "" || got.NotCounted != "", "%s has no health in the Application, but is %+v", resource.Name, got)
 		} else {
-			resource.Health.LastTransitionTime = nil // It marks a held resource.
 			assert.Equal(t, *resource.Health, got.HealthStatus, resource.Name)
 		}
 	}
