@@ -117,7 +117,8 @@ func TestMatchEqualsBruteForce(t *testing.T) {
 		got := newMatcher(t, overrides).Match(gk)
 
 		require.Equal(t, want, got.Key, "%s among %v", gk, overrides)
-		require.Equal(t, overrides[want], Override{Script: got.Script, UseOpenLibs: got.UseOpenLibs})
+		require.Equal(t, overrides[want].Script, got.Script)
+		require.Equal(t, overrides[want].UseOpenLibs, got.UseOpenLibs)
 	}
 }
 
