@@ -154,6 +154,8 @@ func printVerdict(s *streams, h judge.Health, nameCheck bool) {
 	case h.Status == "" && !h.Blank:
 		fmt.Fprintln(s.out, "The check returned nil, so this resource has no health.")
 		return
+	case h.Stale != "":
+		output.Linef(s.out, "The script said %s, but the status is about an older spec, so the stale guard decided.", h.Stale)
 	case h.Declined != "":
 		output.Linef(s.out, "The script returned nil, and handed over to the %s.", h.Check)
 	}

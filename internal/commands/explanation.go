@@ -13,6 +13,7 @@ import (
 	"argocd-health/internal/settings"
 	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthmatch"
+	"argocd-health/util/lua/healthvm"
 )
 
 // kindReport explains the choice for one kind.
@@ -96,6 +97,9 @@ func (r *kindReport) add(parsed *settings.Settings, check healthmatch.Check, los
 			return // Nobody wrote this key: Argo CD's parser adds it, to ignore differences in the status.
 		}
 		c.Where = mention(key).Place.String()
+	} else if check.IsGeneric() {
+		_, at := parsed.Generic()
+		c.Where = at.Place.String()
 	}
 	r.Candidates = append(r.Candidates, c)
 }
@@ -116,6 +120,8 @@ func hidingNotes(explanation healthmatch.Explanation) []string {
 	switch hidden, ok := keys.HiddenBuiltin(explanation); {
 	case !ok:
 		return []string{}
+	case healthvm.NamesNextHealth(explanation.Winner.Script):
+		return []string{"The override can ask the next check in this list, with nextHealth()."}
 	case hidden.Source == healthmatch.SourceGo:
 		return []string{fmt.Sprintf("The override hides the %s, except when its script returns nil.", hidden)}
 	default:

@@ -82,6 +82,7 @@ func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets
 	result.warnOfSize(data, pins)
 	if !toStock {
 		result.warnOfOverlap(parsed.Overrides)
+		result.warnOfWhatStockLacks(parsed)
 	}
 	return result, nil
 }

@@ -8,8 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 
 	"argocd-health/internal/keys"
+	"argocd-health/internal/script"
 	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthmatch"
+	"argocd-health/util/lua/healthvm"
 )
 
 const (
@@ -61,5 +63,17 @@ func (r *Result) warnOfOverlap(overrides settings.Overrides) {
 			}
 		}
 		earlier = append(earlier, key)
+	}
+}
+
+func (r *Result) warnOfWhatStockLacks(parsed *settings.Settings) {
+	if entries, _ := parsed.Generic(); len(entries) > 0 {
+		r.warnf("stock ignores %s, so the kinds that it covers have no health there", healthmatch.GenericKey)
+	}
+	for _, key := range slices.Sorted(maps.Keys(parsed.Keys)) {
+		if text := parsed.Overrides[key].HealthLua; healthvm.NamesNextHealth(text) &&
+			slices.ContainsFunc(script.Mistakes(text, true), func(m script.Mistake) bool { return m.Rule == settings.NotOnStock }) {
+			r.warnf("the script of %q fails on stock, which has no nextHealth(); call it only after: if nextHealth then", key)
+		}
 	}
 }

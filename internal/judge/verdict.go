@@ -28,6 +28,8 @@ type Health struct {
 	Check string `json:"check"`
 	// Declined names the script that returned nil, and so handed over to a Go check.
 	Declined string `json:"declined,omitempty"`
+	// Stale is the status that a built-in script gave for an older spec, and that Status replaces.
+	Stale health.HealthStatusCode `json:"stale,omitempty"`
 	// Failed says that the check ended in an error, which is then the message.
 	Failed bool `json:"failed,omitempty"`
 	// Blank says that there is a health, with an empty status. Stock counts that as Healthy, but a wave waits for it.
@@ -69,6 +71,9 @@ func HealthOf(obj *unstructured.Unstructured, result healthcheck.Result) Health 
 	// This gives Unknown for an error, and "Pending deletion" for a resource that is being deleted.
 	if status, _ := health.GetResourceHealth(obj, result); status != nil {
 		h.Status, h.Message, h.Blank = status.Status, status.Message, status.Status == ""
+	}
+	if result.Stale != nil {
+		h.Stale = result.Stale.Status
 	}
 	if errors.Is(result.Err, healthcheck.ErrCrashed) {
 		h.Message = Cause(result.Err).Error()

@@ -37,7 +37,7 @@ var builtinDirs = sync.OnceValue(func() []string {
 
 // HiddenBuiltin returns the built-in check that would judge if no override did.
 func HiddenBuiltin(explanation healthmatch.Explanation) (healthmatch.Check, bool) {
-	i := slices.IndexFunc(explanation.Losers, func(loser healthmatch.Loser) bool { return !IsOverride(loser.Check) })
+	i := slices.IndexFunc(explanation.Losers, func(loser healthmatch.Loser) bool { return !IsOverride(loser.Check) && !loser.Check.IsGeneric() })
 	if i < 0 || !IsOverride(explanation.Winner) {
 		return healthmatch.Check{}, false
 	}

@@ -9,15 +9,17 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/output"
 	"argocd-health/internal/settings"
 	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthmatch"
+	"argocd-health/util/lua/healthvm"
 )
 
-// makesWay matches a script that only turns the health of a kind off, or that builds on the check that it hides.
-var makesWay = regexp.MustCompile(`^\s*return(\s+nil)?\s*$|\bnextHealth\s*\(`)
+// makesWay matches a script that only turns the health of a kind off.
+var makesWay = regexp.MustCompile(`^\s*return(\s+nil)?\s*$`)
 
 // checkHiding finds wildcards that take kinds away from a built-in check that is more specific than they are. A key
 // that is as specific, like an exact one, replaces the check on purpose. But it was most likely written to make up for
@@ -29,7 +31,7 @@ func (l *linter) checkHiding() {
 		winner := explanation.Winner
 		builtin, ok := keys.HiddenBuiltin(explanation)
 		name := keys.BuiltinKey(builtin.Key)
-		if !ok || strings.TrimSpace(winner.Script) == strings.TrimSpace(builtin.Script) || slices.Contains(hidden[winner.Key], name) {
+		if !ok || l.buildsOnNext(winner) || strings.TrimSpace(winner.Script) == strings.TrimSpace(builtin.Script) || slices.Contains(hidden[winner.Key], name) {
 			continue
 		}
 		if winner.Source == healthmatch.SourceWildcardOverride && isLessSpecific(winner.Key, name, gk) && !l.handsOver(builtin, gk) {
@@ -81,4 +83,9 @@ func isLessSpecific(key, builtinKey string, gk schema.GroupKind) bool {
 // handsOver reports whether a script leaves a kind to its Go check. There is no handing over to a built-in script.
 func (l *linter) handsOver(builtin healthmatch.Check, gk schema.GroupKind) bool {
 	return builtin.Source == healthmatch.SourceGo && l.judge.Once(keys.NewResource(gk)).Declined.Source != ""
+}
+
+// buildsOnNext reports whether a check leaves the next in rank a say.
+func (l *linter) buildsOnNext(check healthmatch.Check) bool {
+	return l.target != judge.Stock && healthvm.NamesNextHealth(check.Script)
 }

@@ -72,6 +72,7 @@ func Run(parsed *settings.Settings, target judge.Target) []settings.Finding {
 	}
 	l.checkCrossings()
 	l.checkHiding()
+	l.checkGeneric()
 	settings.SortFindings(l.findings)
 	return l.findings
 }

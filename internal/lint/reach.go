@@ -74,7 +74,7 @@ func (l *linter) checkWins(r rule) {
 	for _, gk := range r.key.Examples {
 		explanation := l.judge.Explain(keys.NewResource(gk))
 		winner := explanation.Winner.Key
-		if winner == r.text || whyLost(explanation, r) == stock.ByChance {
+		if winner == r.text || l.buildsOnNext(explanation.Winner) || whyLost(explanation, r) == stock.ByChance {
 			return
 		}
 		if quoted := strconv.Quote(winner); !slices.Contains(winners, quoted) {

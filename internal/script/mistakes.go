@@ -9,6 +9,7 @@ import (
 
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
+	"argocd-health/util/lua/healthvm"
 )
 
 var (
@@ -47,7 +48,7 @@ type inspection struct {
 	mistakes []Mistake
 }
 
-// Mistakes finds those of a script that compiles. With onStock it adds what works only on the patched build.
+// Mistakes finds those of a script that compiles. With onStock it adds those that matter only on stock.
 func Mistakes(text string, onStock bool) []Mistake {
 	p, err := load(text)
 	if err != nil {
@@ -70,9 +71,7 @@ func Mistakes(text string, onStock bool) []Mistake {
 	}
 	in.checkConditions()
 	in.checkReturns()
-	if onStock {
-		in.checkNextHealth()
-	}
+	in.checkNextHealth(onStock)
 	return in.mistakes
 }
 
@@ -320,8 +319,8 @@ func (in *inspection) ends(statements []ast.Stmt) bool {
 }
 
 // checkNextHealth lets a script pass that also names the function without calling it, to see whether it is there.
-func (in *inspection) checkNextHealth() {
-	const name = "nextHealth"
+func (in *inspection) checkNextHealth(onStock bool) {
+	const name = healthvm.NextHealth
 	var calls []int
 	uses := 0
 	for n := range all(in.main) {
@@ -331,7 +330,11 @@ func (in *inspection) checkNextHealth() {
 			uses++
 		}
 	}
+	rule := settings.NoRollback
+	if onStock {
+		rule = settings.NotOnStock
+	}
 	if uses > 0 && uses == len(calls) {
-		in.report(settings.NotOnStock, calls[0], "stock has no "+name+"(), so the script fails there", "call it only after: if "+name+" then")
+		in.report(rule, calls[0], "stock has no "+name+"(), so the script fails there", "call it only after: if "+name+" then")
 	}
 }

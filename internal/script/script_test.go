@@ -66,7 +66,7 @@ func TestMistakes(t *testing.T) {
 		"while true do" + healthy + " end":                                    "",
 		"-- no health":                                                        "",
 		"return":                                                              "",
-		"return nextHealth()":                                                 "",
+		"return nextHealth()":                                                 "no-rollback:1",
 		"local function f(n) return f(n) end a = b b = a return f(a)":         "",
 	} {
 		assert.Equal(t, want, describe(Mistakes(text, false)), text)

@@ -44,12 +44,14 @@ const (
 	ResultField    Rule = "result-field"
 	NoReturn       Rule = "no-return"
 	ByChance       Rule = "by-chance"
+	NoRollback     Rule = "no-rollback"
+	WaitsForEver   Rule = "waits-for-ever"
 )
 
 // WarningRules are the rules whose findings are warnings.
 var WarningRules = []Rule{
 	UnquotedValue, UnusedOpenLibs, NearMiss, NeverWins, CrossingKeys, HidesBuiltin, NoStatus,
-	UnknownStatus, BooleanStatus, ResultField, NoReturn, ByChance,
+	UnknownStatus, BooleanStatus, ResultField, NoReturn, ByChance, NoRollback, WaitsForEver,
 }
 
 // Severity is that of all the rule's findings.

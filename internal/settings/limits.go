@@ -28,7 +28,7 @@ func (cm *ConfigMap) checkLimits() error {
 		return fmt.Errorf("%s: %w: its data is over four times the 1 MiB that a ConfigMap can hold", cm.Source, input.ErrLimit)
 	}
 	for _, name := range slices.Sorted(maps.Keys(cm.Data)) {
-		if !strings.HasPrefix(name, Customizations) && name != compareOptions {
+		if !isCustomization(name) && name != compareOptions {
 			continue
 		}
 		if err := checkYAMLLimits(cm.Data[name]); err != nil {

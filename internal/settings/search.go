@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"argocd-health/internal/input"
+	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
@@ -31,7 +32,7 @@ var (
 	// yamlHolder matches the path of a string that holds Helm values or a patch.
 	yamlHolder = regexp.MustCompile(`(^|/)(values|valuesContent|patch|` + strategicPatches + `/\d+|(data|stringData)/[^/]+\.ya?ml)$`)
 	// worthParsing spares the strings of other charts and patches.
-	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resourceHealthChecks|configs:|argocd-cm|/data/`)
+	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resource\.health|resourceHealthChecks|configs:|argocd-cm|/data/`)
 	// otherSettings are Argo CD's other ConfigMaps, in which a customization has no effect.
 	otherSettings = regexp.MustCompile(`argocd-(cmd-params|rbac|notifications)-cm$`)
 )
@@ -192,7 +193,7 @@ func (s *search) addData(in scope, name string, p part) {
 }
 
 func isCustomization(name string) bool {
-	return strings.HasPrefix(name, Customizations)
+	return strings.HasPrefix(name, Customizations) || name == healthmatch.GenericKey
 }
 
 func hasCustomizations(c cursor) bool {

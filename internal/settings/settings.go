@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"argocd-health/util/lua/healthcheck"
+	"argocd-health/util/lua/healthmatch"
 	argosettings "github.com/argoproj/argo-cd/v3/util/settings"
 )
 
@@ -146,7 +147,7 @@ func (s *Settings) scan(name string) (string, bool) {
 		}
 		return value, err == nil
 	}
-	if !strings.HasPrefix(name, Customizations) {
+	if !isCustomization(name) {
 		if !s.scanPrefix(mention) && at.structured {
 			s.report(mention, InvalidValue, "the value is a mapping or a list, and a setting is a string",
 				fmt.Sprintf(`if it is an override, indent it below "%s: |"; if not, write the setting's whole name with dots, or put "|" after the colon`, Customizations))
@@ -166,7 +167,23 @@ func (s *Settings) scan(name string) (string, bool) {
 	if name == Customizations {
 		return s.scanNested(value), true
 	}
+	if name == healthmatch.GenericKey {
+		_, problems := healthmatch.ParseGeneric(value)
+		for _, problem := range problems {
+			s.fatal(mention, InvalidValue, problem.Error(), "correct the entry")
+		}
+		return value, len(problems) == 0
+	}
 	return value, s.scanSplit(mention, value)
+}
+
+// Generic returns the entries of the generic check, if they all load, and where they are written.
+func (s *Settings) Generic() (map[string]healthmatch.GenericEntry, Mention) {
+	entries, problems := healthmatch.ParseGeneric(s.Data[healthmatch.GenericKey])
+	if len(problems) > 0 {
+		entries = nil
+	}
+	return entries, s.mention(healthmatch.GenericKey)
 }
 
 // scanPatterns reports the keys that do not compile.

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"argocd-health/internal/keys"
+	"argocd-health/util/lua/healthmatch"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
@@ -130,13 +131,17 @@ func checkSplitValue(typ, value string) error {
 	return nil
 }
 
-// scanPrefix reports a setting that misspells resource.customizations, and returns true if this one does.
+// scanPrefix reports a setting that misspells one of ours, and returns true if this one does.
 func (s *Settings) scanPrefix(at Mention) bool {
-	parts := strings.SplitN(at.Written, ".", 3)
-	if len(parts) < 2 || !keys.Resembles(2, parts[0]+"."+parts[1], Customizations) {
+	var meant string
+	switch parts := strings.SplitN(at.Written, ".", 3); {
+	case keys.Resembles(2, at.Written, healthmatch.GenericKey):
+		meant = healthmatch.GenericKey
+	case len(parts) >= 2 && keys.Resembles(2, parts[0]+"."+parts[1], Customizations):
+		meant = strings.Join(append([]string{Customizations}, parts[2:]...), ".")
+	default:
 		return false
 	}
-	meant := strings.Join(append([]string{Customizations}, parts[2:]...), ".")
 	s.report(at, UnknownField, "Argo CD has no such setting, and ignores it", fmt.Sprintf("write %q", meant))
 	return true
 }

@@ -58,6 +58,7 @@ func For(overrides map[string]appv1.ResourceOverride) *Checks {
 	for key, override := range overrides {
 		scripts[key] = healthmatch.Override{Script: override.HealthLua, UseOpenLibs: override.UseOpenLibs}
 	}
+	delete(scripts, healthmatch.GenericKey)
 	return &Checks{matcher: healthmatch.New(scripts, builtins()), explained: map[schema.GroupKind]healthmatch.Explanation{}}
 }
 

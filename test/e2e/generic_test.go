@@ -16,7 +16,9 @@ import (
 // setEntry sets an entry of argocd-cm that concerns health, until the scenario ends.
 func setEntry(t *testing.T, key, value string) {
 	t.Helper()
-	t.Cleanup(func() { require.NoError(t, argo.SetSetting(context.WithoutCancel(t.Context()), key, "", "settings subscribers")) })
+	t.Cleanup(func() {
+		require.NoError(t, argo.SetSetting(context.WithoutCancel(t.Context()), key, "", "settings subscribers"))
+	})
 	require.NoError(t, argo.SetSetting(t.Context(), key, value, fixture.CacheDropped))
 }
 
