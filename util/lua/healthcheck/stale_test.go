@@ -73,7 +73,7 @@ func TestStaleGuardIsForBuiltinScriptsAlone(t *testing.T) {
 		pasted := For(overrides{key: {HealthLua: result.Check.Script, UseOpenLibs: true}})
 		assert.Equal(t, result.Stale, pasted.Judge(certificate).Status, key)
 	}
-	for _, group := range []string{"s3.aws.upbound.io", "s3.aws.crossplane.io"} {
+	for _, group := range []string{"s3.aws.upbound.io", "ec2.aws.crossplane.io"} {
 		assert.Nil(t, For(nil).Judge(atGeneration3(t, group, "Bucket", ready)).Stale, group)
 	}
 }
