@@ -66,8 +66,8 @@ data:
     end
 
     -- A failure counts only while it is about what is wanted now, or the sync that brings the fix would fail on it.
-    local tried = last.syncResult or {}
-    if (last.phase == "Failed" or last.phase == "Error") and hasCurrentSources(tried)
+    local tried, dryRun = last.syncResult or {}, ((last.operation or {}).sync or {}).dryRun
+    if (last.phase == "Failed" or last.phase == "Error") and not dryRun and hasCurrentSources(tried)
       and same(tried.revision, sync.revision) and same(tried.revisions, sync.revisions) then
       return {status = "Degraded", message = "The last sync failed: " .. (last.message or "")}
     end

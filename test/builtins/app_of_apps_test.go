@@ -63,6 +63,7 @@ func TestAppOfAppsExample(t *testing.T) {
 		{"a sync requested", `{operation: {sync: {}}}`, "Progressing"},
 		{"Degraded while hooks run", `{status: {health: {status: Degraded}, operationState: {phase: Running}}}`, "Progressing"},
 		{"a failed hook", `{status: {operationState: {phase: Failed}}}`, "Degraded"},
+		{"a failed dry run", `{status: {operationState: {phase: Failed, operation: {sync: {dryRun: true}}}}}`, "Healthy"},
 		{"a failed sync of an older commit", `{status: {sync: {status: OutOfSync, revision: def}, operationState: {phase: Failed}}}`, "Progressing"},
 		{"a failed sync whose fix it has not seen", `{spec: {source: {path: q}}, status: {operationState: {phase: Failed}}}`, "Progressing"},
 		{"cannot be rendered", `{status: {sync: {status: Unknown}, conditions: [{type: ComparisonError, message: why}]}}`, "Progressing"},

@@ -26,7 +26,8 @@ func TestNextHealth(t *testing.T) {
 		"a built-in script": {"cert-manager.io/Certificate", readyStatus, overrides{"*": {HealthLua: passOn}}, "Healthy: fine"},
 		"with its guard": {
 			"cert-manager.io/Certificate", `status: {conditions: [{type: Ready, status: "True", observedGeneration: 2}]}`,
-			overrides{"*": {HealthLua: passOn}}, "Progressing: Waiting for the controller to observe generation 3 (it has seen 2)",
+			overrides{"*": {HealthLua: passOn}},
+			"Progressing: Waiting for the controller to observe generation 3 (it has seen 2)",
 		},
 		"a Go check": {"/PersistentVolumeClaim", "status: {phase: Lost}", overrides{"*": {HealthLua: wrapping}}, "Degraded: nil()"},
 		"the Go check behind a script that returns nil": {
