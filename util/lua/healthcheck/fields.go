@@ -32,6 +32,10 @@ func (f fields) text(name string) string {
 	return text
 }
 
+func (f fields) is(name string, value bool) bool {
+	return f[name] == value
+}
+
 // wholeNumber never parses a string: Argo Rollouts has kept hashes in observedGeneration, some of them all digits.
 func (f fields) wholeNumber(name string) int64 {
 	switch number := f[name].(type) {
@@ -54,9 +58,9 @@ func (f fields) conditions() []fields {
 // truth reads the status of a condition as True, False or Unknown.
 func (f fields) truth() metav1.ConditionStatus {
 	switch {
-	case f["status"] == true || strings.EqualFold(f.text("status"), "true"):
+	case f.is("status", true) || strings.EqualFold(f.text("status"), "true"):
 		return metav1.ConditionTrue
-	case f["status"] == false || strings.EqualFold(f.text("status"), "false"):
+	case f.is("status", false) || strings.EqualFold(f.text("status"), "false"):
 		return metav1.ConditionFalse
 	}
 	return metav1.ConditionUnknown
@@ -74,7 +78,7 @@ var isPausedCondition = isTrue("Paused", "Suspended")
 // pausedBy returns the field of the spec that pauses obj, if there is one.
 func pausedBy(obj *unstructured.Unstructured) string {
 	for _, name := range []string{"paused", "suspend"} {
-		if fields(obj.Object).child("spec")[name] == true {
+		if fields(obj.Object).child("spec").is(name, true) {
 			return "spec." + name
 		}
 	}

@@ -152,7 +152,7 @@ func (e evidence) condition(matches func(fields) bool) string {
 }
 
 func (e evidence) ready(want bool) string {
-	if e.status["ready"] != want {
+	if !e.status.is("ready", want) {
 		return ""
 	}
 	return "ready is " + strconv.FormatBool(want)
