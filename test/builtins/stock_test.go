@@ -33,6 +33,7 @@ var pastes = []struct {
 	{"*.crossplane.io/*", "_.crossplane.io/_", true},
 	{"*.upbound.io/*", "_.upbound.io/_", true},
 	{"platform.example.org/*", "_.crossplane.io/_", true},
+	{"example.org/*", "_.crossplane.io/_", true},
 	{"operators.coreos.com/Subscription", "operators.coreos.com/Subscription", true},
 	{"operators.coreos.com/InstallPlan", "operators.coreos.com/InstallPlan", false},
 	{"operators.coreos.com/ClusterServiceVersion", "operators.coreos.com/ClusterServiceVersion", false},

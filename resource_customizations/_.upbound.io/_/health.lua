@@ -11,6 +11,8 @@ local type, find = type, string.find
 
 local UP_TO_DATE = "Resource is up-to-date."
 local PROVISIONING = "Provisioning ..."
+-- How long a failure that can pass by itself is Progressing. It is a Deployment's default progress deadline.
+local GRACE_MINUTES = 10
 -- Stands for an absent map or condition.
 local NONE = {}
 
@@ -28,6 +30,21 @@ end
 
 local function contains(value, part)
   return find(str(value), part, 1, true) ~= nil
+end
+
+local function containsAny(value, parts)
+  for _, part in ipairs(parts) do
+    if contains(value, part) then return true end
+  end
+  return false
+end
+
+local function isRecent(timestamp)
+  local os = require("os")
+  -- Given a time, os.date formats it in the local zone even after "!". os.time reads it in that zone too, which cancels out.
+  local limit = os.date("!*t")
+  limit.min = limit.min - GRACE_MINUTES
+  return str(timestamp) > os.date("%Y-%m-%dT%H:%M:%SZ", os.time(limit))
 end
 
 local metadata, spec, status = map(obj.metadata), map(obj.spec), map(obj.status)
@@ -75,13 +92,19 @@ local function isStale(condition)
   return observed > 0 and observed < number(metadata.generation)
 end
 
+-- The verdict on a failure that can pass by itself. One Degraded moment would fail a sync that is going well.
+local function degradedIfLasting(condition, since)
+  return isRecent(since or condition.lastTransitionTime) and "Progressing" or "Degraded", text(condition)
+end
+
 -- Families. Each returns a status and a message, or nothing while it has no verdict (rule 23).
 
 -- Kinds that only hold configuration, and normally have no conditions.
 local function passiveHealth()
   local pipeline = conditions.ValidPipeline or NONE
-  if pipeline.status == "False" then return "Degraded", text(pipeline) end -- 6
-  if synced.status == "False" then return "Degraded", text(synced) end -- 6
+  -- A function's new revision lacks every capability until it has been unpacked.
+  if pipeline.status == "False" then return degradedIfLasting(pipeline) end -- 6
+  if synced.status == "False" then return degradedIfLasting(synced) end -- 6
   if ready.status == "False" then return "Progressing", text(ready) end -- 7
   return "Healthy", number(status.users) > 0 and "Resource is in use." or UP_TO_DATE -- 8
 end
@@ -91,15 +114,20 @@ local function packageHealth(family)
   local function isWaiting(condition)
     return condition.reason == "AwaitingSignatureVerification"
       or condition.reason == "SignatureVerificationIncomplete"
-      or contains(condition.message, "Waiting for unpack")
-      or contains(condition.message, "missing dependencies")
-      or contains(condition.message, "is not healthy yet")
-      or contains(condition.message, 'health is "Unknown"')
+      or containsAny(condition.message, { "Waiting for unpack", "missing dependencies", "is not healthy yet", 'health is "Unknown"' })
   end
 
   local function hasFailed(condition)
     return condition.status == "False" and not isWaiting(condition)
       or contains(condition.message, "incompatible dependencies")
+  end
+
+  -- The package itself is wrong. Any other failure can be a step of an install, such as a pod that is starting.
+  local function isFinal(condition)
+    return condition.reason == "SignatureVerificationFailed" or containsAny(condition.message, {
+      "MANIFEST_UNKNOWN", "NAME_UNKNOWN", "pull policy is Never",
+      "incompatible Crossplane version", "package contents failed", "multiple meta types",
+    })
   end
 
   local isRevision = family == "Revision"
@@ -119,7 +147,11 @@ local function packageHealth(family)
     hasReported = conditions.Healthy and (isRevision or conditions.Installed)
   end
   for _, name in ipairs(names) do -- 11
-    if conditions[name] and hasFailed(conditions[name]) then return "Degraded", text(conditions[name]) end
+    local condition = conditions[name]
+    if condition and hasFailed(condition) then
+      if isFinal(condition) then return "Degraded", text(condition) end
+      return degradedIfLasting(condition)
+    end
   end
   for _, name in ipairs(names) do -- 12
     if conditions[name] and not isTrue(name) then return "Progressing", text(conditions[name]) end
@@ -128,7 +160,7 @@ local function packageHealth(family)
 end
 
 local function lockHealth()
-  if (conditions.Resolved or NONE).status == "False" then return "Degraded", text(conditions.Resolved) end -- 14
+  if (conditions.Resolved or NONE).status == "False" then return degradedIfLasting(conditions.Resolved) end -- 14
   return "Healthy", UP_TO_DATE -- 15
 end
 
@@ -142,12 +174,12 @@ local function definitionHealth(family)
   elseif family == "ManagedResourceDefinition" then
     if spec.state ~= "Active" or isTrue("Established") then return "Healthy", UP_TO_DATE end -- 16
     if established.status == "False" and established.reason == "PendingManagedResource" then -- 17
-      return "Degraded", text(established)
+      return degradedIfLasting(established)
     end
   else
     -- A policy reports errors as Healthy=Unknown, and never clears Established=False.
-    if healthy and healthy.status ~= "True" then return "Degraded", text(healthy) end -- 18
-    if not healthy and established.status == "False" then return "Degraded", text(established) end -- 18
+    if healthy and healthy.status ~= "True" then return degradedIfLasting(healthy) end -- 18
+    if not healthy and established.status == "False" then return degradedIfLasting(established) end -- 18
     if healthy then return "Healthy", UP_TO_DATE end -- 22
   end
 end
@@ -158,12 +190,11 @@ local function operationHealth(family, gate)
     if not isTrue("Succeeded") and synced.status == "False" then return "Progressing", text(synced) end -- 20
     if isTrue("Succeeded") then return "Healthy", UP_TO_DATE end -- 22
   else
-    if gate.status == "False" and (gate.reason == "ScheduleInvalid" or gate.reason == "WatchFailed") then -- 21
-      return "Degraded", text(gate)
-    end
+    if gate.status == "False" and gate.reason == "ScheduleInvalid" then return "Degraded", text(gate) end -- 21
+    if gate.status == "False" and gate.reason == "WatchFailed" then return degradedIfLasting(gate) end -- 21
     -- Synced is refreshed only when a run starts, so an error can outlive its fix.
     if synced.status == "False" and synced.reason == "ReconcileError" and not isStale(synced) then -- 21
-      return "Degraded", text(synced)
+      return degradedIfLasting(synced)
     end
     if gate.status == "True" then return "Healthy", UP_TO_DATE end -- 22
   end
@@ -253,6 +284,19 @@ local function isSyncWaiting()
     or ready.status ~= "True" and (startsWith(message, "Unsynced resources:") or startsWith(message, "Invalid resources:"))
 end
 
+-- Whether Synced=False can be a dependency that is a moment late. Other errors get no grace: a condition's time starts
+-- again with each new message, so a cloud's error that quotes a request ID would never grow old.
+local function canSyncErrorPass()
+  return containsAny(synced.message, {
+    -- The API server's words for a missing object, kind or permission, and for a conflict.
+    '" not found', "no matches for kind", "could not find the requested resource", " is forbidden: User ", "Informer to sync",
+    "the object has been modified",
+    -- A composite's words for a Composition or function that is not ready, and for a resource that lacks a value.
+    "cannot select Composition", "cannot fetch Composition", "does not have a valid function pipeline",
+    "cannot run Composition pipeline step", "Unsynced resources:",
+  })
+end
+
 -- Some providers never clear a failed LastAsyncOperation, so only time shows that it is over.
 local function isAsyncFailureOver()
   local failedAt = str(lastAsync.lastTransitionTime)
@@ -263,7 +307,10 @@ end
 
 -- Managed resources, composites, claims, usages and unknown kinds.
 local function resourceHealth()
-  if synced.status == "False" and not isSyncWaiting() then return "Degraded", text(synced) end -- 24
+  if synced.status == "False" and not isSyncWaiting() then -- 24
+    if canSyncErrorPass() then return degradedIfLasting(synced) end
+    return "Degraded", text(synced)
+  end
   if lastAsync.status == "False" and not isAsyncFailureOver() then return "Degraded", text(lastAsync) end -- 25
   local failure, progress = providerState()
   if failure then return "Degraded", failure end -- 26
@@ -342,11 +389,17 @@ local function deletionHealth(paused)
     return { status = health, message = message, deletionMessage = message }
   end
   if paused then return blocked("Suspended", "Deletion is blocked: reconciliation is paused.") end -- 1
-  if synced.status == "False" and contains(synced.message, "delete failed") then -- 2
-    return blocked("Degraded", text(synced))
+  if synced.status == "False" then -- 2
+    -- Its ProviderConfig or its credentials went first, and will not come back.
+    if contains(synced.message, "connect failed") then return blocked("Degraded", text(synced)) end
+    -- A cloud refuses a delete until the dependents have gone. Deletion raises the generation, which dates other errors.
+    if containsAny(synced.message, { "delete failed", "observe failed" })
+      or number(synced.observedGeneration) > 0 and not isStale(synced) then
+      return blocked(degradedIfLasting(synced, metadata.deletionTimestamp))
+    end
   end
   if lastAsync.status == "False" and (lastAsync.reason == "AsyncDeleteFailure" or lastAsync.reason == "DestroyFailure") then -- 2
-    return blocked("Degraded", text(lastAsync))
+    return blocked(degradedIfLasting(lastAsync, metadata.deletionTimestamp))
   end
   return { status = "Progressing", message = "Pending deletion" } -- 3
 end

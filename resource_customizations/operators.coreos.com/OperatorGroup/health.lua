@@ -25,7 +25,8 @@ local function problem(conditionType)
 end
 
 local duplicate, noServiceAccount = problem("MultipleOperatorGroup"), problem("OperatorGroupServiceAccount")
-if duplicate then return { status = "Degraded", message = duplicate } end -- 1
+-- OLM clears this minutes after the other group has gone. Degraded, at any age, would fail the sync that prunes that group.
+if duplicate then return { status = "Progressing", message = duplicate } end -- 1
 -- The condition stays behind when serviceAccountName is removed.
 if noServiceAccount and str(spec.serviceAccountName) then return { status = "Progressing", message = noServiceAccount } end -- 2
 if #tab(status.namespaces) > 0 then return { status = "Healthy", message = "Target namespaces are resolved" } end -- 3

@@ -1,6 +1,6 @@
 tests:
 - healthStatus:
-    status: Degraded
+    status: Progressing
     message: "Multiple OperatorGroup found"
   inputPath: testdata/rules/01_duplicate.yaml
 - healthStatus:

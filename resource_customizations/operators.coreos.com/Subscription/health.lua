@@ -6,6 +6,9 @@
 
 local find = string.find
 
+-- How long a failure that can pass by itself is Progressing. It is a Deployment's default progress deadline.
+local GRACE_MINUTES = 10
+
 local function tab(value)
   return type(value) == "table" and value or {}
 end
@@ -21,6 +24,14 @@ end
 
 local function optional(separator, value)
   return value and separator .. value or ""
+end
+
+local function isRecent(timestamp)
+  local os = require("os")
+  -- Given a time, os.date formats it in the local zone even after "!". os.time reads it in that zone too, which cancels out.
+  local limit = os.date("!*t")
+  limit.min = limit.min - GRACE_MINUTES
+  return (str(timestamp) or "") > os.date("%Y-%m-%dT%H:%M:%SZ", os.time(limit))
 end
 
 -- table.concat overflows the stack on a few thousand items, so this gives it some at a time.
@@ -60,11 +71,44 @@ for _, condition in ipairs(tab(status.conditions)) do
   end
 end
 
+-- When the spec last changed, if the object tells. A Subscription has no observedGeneration.
+local function editedAt()
+  local latest
+  for _, entry in ipairs(tab(tab(obj.metadata).managedFields)) do
+    local time = tab(tab(entry).fieldsV1)["f:spec"] and str(entry.time)
+    if time and time > (latest or "") then latest = time end
+  end
+  return latest
+end
+
+-- The verdict on a failure that can pass by itself. One Degraded moment would fail a sync that is going well.
+-- Most conditions have no time, and every retry renews lastUpdated, so the last edit is the better clock.
+local function degradedIfLasting(condition, message)
+  local isNew = isRecent(condition.lastTransitionTime) or isRecent(editedAt() or status.lastUpdated)
+  return isNew and "Progressing" or "Degraded", message or text(condition)
+end
+
 -- OLM puts the resolver's error on every Subscription in the namespace, whichever one caused it.
 local resolverError = active.ResolutionFailed and str(active.ResolutionFailed.message)
 
-local function isRejected()
-  return resolverError and contains(resolverError .. ",", "in the catalog referenced by subscription " .. name .. ",")
+-- Whether the resolver says that this Subscription's catalog lacks something, or lacks what is given.
+local function isRejected(what)
+  return resolverError and contains(resolverError .. ",", (what or "") .. " in the catalog referenced by subscription " .. name .. ",")
+end
+
+-- A rejection stays after the spec is corrected, until the new bundle has been unpacked.
+local function isSpecRejected()
+  local operator = "package " .. (str(spec.name) or "")
+  local channel = "in channel " .. (str(spec.channel) or "") .. " of " .. operator
+  return isRejected("found in " .. operator) or isRejected("found " .. channel)
+    or isRejected("found with name " .. (str(spec.startingCSV) or "") .. " " .. channel)
+end
+
+-- OLM leaves BundleUnpacking behind when the resolver trips over the CSV that an upgrade replaces. It can linger in other
+-- ways too, so it counts only for as long as an unpack may take by default.
+local function isUnpacking()
+  return active.BundleUnpacking and isRecent(status.lastUpdated)
+    and not (installedCSV and contains(resolverError, "is not referenced by a subscription"))
 end
 
 -- A catalog that is starting has no operators, and during any install a CSV is briefly unreferenced.
@@ -118,7 +162,8 @@ local function judge()
   if active.InstallPlanFailed then return "Degraded", "Install plan failed: " .. text(active.InstallPlanFailed) end -- 1
   if state == "UpgradeFailed" then return "Degraded", "Upgrade to " .. target .. " failed" end -- 2
   if active.CatalogSourcesUnhealthy and not isOwnCatalogListed() then -- 3
-    return "Degraded", "Catalog " .. catalogName(spec.sourceNamespace, spec.source) .. " not found" .. optional(": ", resolverError)
+    return degradedIfLasting(active.CatalogSourcesUnhealthy,
+      "Catalog " .. catalogName(spec.sourceNamespace, spec.source) .. " not found" .. optional(": ", resolverError))
   end
 
   -- A plan runs regardless of resolver and bundle errors, which may be left over. One Manual Subscription makes every
@@ -132,17 +177,20 @@ local function judge()
   if state == "UpgradePending" or state == "UpgradeAvailable" then -- 7
     return "Progressing", "Waiting for " .. target .. ": " .. state
   end
+  if isUnpacking() then return "Progressing", "Unpacking the bundle: " .. text(active.BundleUnpacking) end -- 7
 
-  if isRejected() then return "Degraded", resolverError end -- 8
+  -- The catalog may be getting the package in the same sync.
+  if isSpecRejected() then return degradedIfLasting(active.ResolutionFailed) end -- 8
+  if isRejected() then return "Progressing", "Waiting for OLM to resolve the changed spec" end -- 8
   if state == "AtLatestKnown" and installedCSV then -- 9
     return "Healthy", installedCSV .. " is installed" .. optional("; ", note())
   end
 
   -- What OLM retries is Progressing.
   local unpacking, resolution = active.BundleUnpackFailed, active.ResolutionFailed
-  if unpacking and unpacking.reason ~= "EnsureInstallPlanFailed" then return "Degraded", text(unpacking) end -- 10
+  if unpacking and unpacking.reason ~= "EnsureInstallPlanFailed" then return degradedIfLasting(unpacking) end -- 10
   if resolution and resolution.reason == "ConstraintsNotSatisfiable" and not isResolverErrorPassing() then -- 11
-    return "Degraded", text(resolution)
+    return degradedIfLasting(resolution)
   end
   local trouble = note()
   if active.BundleUnpacking and not trouble then -- 12

@@ -1,4 +1,4 @@
-# want: Degraded
+# want: Progressing
 # says: Multiple OperatorGroup found
 apiVersion: operators.coreos.com/v1
 kind: OperatorGroup

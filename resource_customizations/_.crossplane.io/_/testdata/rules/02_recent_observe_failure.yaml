@@ -1,0 +1,13 @@
+# want: Progressing
+# says: observe failed: timeout
+apiVersion: s3.aws.crossplane.io/v1beta1
+kind: Bucket
+metadata:
+  name: example
+  generation: 2
+  deletionTimestamp: '2200-01-01T00:00:00Z'
+status:
+  conditions:
+  - type: Synced
+    status: 'False'
+    message: 'observe failed: timeout'

@@ -1,0 +1,145 @@
+package builtins
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/argoproj/argo-cd/v3/util/lua"
+)
+
+const grace = 10 * time.Minute
+
+var timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
+
+// lastWritten is the latest time that the object mentions, or the zero time.
+func lastWritten(t *testing.T, obj *unstructured.Unstructured) time.Time {
+	t.Helper()
+	text, err := json.Marshal(obj)
+	require.NoError(t, err)
+	latest, err := time.Parse(time.RFC3339, slices.Max(append(timestamp.FindAllString(string(text), -1), time.Time{}.Format(time.RFC3339))))
+	require.NoError(t, err)
+	return latest
+}
+
+// judgeAt gives Argo CD's verdict with the clock set to now.
+func judgeAt(t *testing.T, now time.Time, stock lua.ResourceHealthOverrides, obj *unstructured.Unstructured) (verdict *health.HealthStatus) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(now))
+		var err error
+		verdict, err = health.GetResourceHealth(obj, stock)
+		require.NoError(t, err)
+		require.NotNil(t, verdict)
+	})
+	return verdict
+}
+
+func TestLiveCases(t *testing.T) {
+	stock := pasteIntoStock(t)
+	for _, c := range load(t, "testdata/live/cases/*.yaml") {
+		verdict := judgeAt(t, lastWritten(t, c.Object), stock, c.Object)
+		assert.Equal(t, c.Want, verdict.Status, c.File)
+		assert.Contains(t, verdict.Message, c.Says, c.File)
+	}
+}
+
+// traces has one letter for each version: its status, in lower case where it is Healthy before it is really ready.
+var traces = map[string]string{
+	"composite-composition-edit":     "PPPHH",
+	"composite-install":              "PPPPPPPH",
+	"function-install":               "PPPPPPH",
+	"managed-change":                 "PPPH",
+	"operatorgroup-duplicate-pruned": "PPH",
+	"subscription-channel-repair":    "PPPPPPPH",
+	"subscription-install":           "PPPPPPPPPPH",
+	"subscription-manual-approval":   "PPPPPPPPPPPH",
+	// A composite is Ready at its new generation before its resources have seen the change.
+	"claim-change":            "PhPH",
+	"composite-broken-change": "PPhh",
+	"composite-change":        "PPhhPPH",
+	// Nothing in a Subscription's status shows that OLM has yet to see the new channel.
+	"subscription-channel-change": "hPPPPPPH",
+	// Nor that the operator is still starting.
+	"subscription-late-catalog": "PPPPPPPPPh",
+}
+
+func TestEveryVersionOfATrace(t *testing.T) {
+	stock := pasteIntoStock(t)
+	files, err := filepath.Glob("testdata/live/traces/*.jsonl")
+	require.NoError(t, err)
+	require.Len(t, files, len(traces))
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".jsonl")
+		t.Run(name, func(t *testing.T) {
+			versions, start := readTrace(t, file)
+			var letters strings.Builder
+			for _, version := range versions {
+				verdict := judgeAt(t, start.Add(version.after), stock, version.obj)
+				assert.NotEqual(t, health.HealthStatusDegraded, verdict.Status, "after %s: %s", version.after, verdict.Message)
+				letter := string(verdict.Status[:1])
+				if verdict.Status == health.HealthStatusHealthy && !version.isReady {
+					letter = strings.ToLower(letter)
+				}
+				letters.WriteString(letter)
+			}
+			assert.Equal(t, traces[name], letters.String())
+		})
+	}
+}
+
+type tracedVersion struct {
+	obj     *unstructured.Unstructured
+	after   time.Duration
+	isReady bool
+}
+
+// readTrace also returns the earliest start at which no version mentions the future.
+func readTrace(t *testing.T, file string) (versions []tracedVersion, start time.Time) {
+	t.Helper()
+	text, err := os.ReadFile(file)
+	require.NoError(t, err)
+	for line := range strings.Lines(string(text)) {
+		obj := object(t, line)
+		after, err := time.ParseDuration(obj.GetAnnotations()["trace/seconds"] + "s")
+		require.NoError(t, err)
+		versions = append(versions, tracedVersion{obj, after, obj.GetAnnotations()["trace/really-ready"] == "true"})
+		if earliest := lastWritten(t, obj).Add(-after); earliest.After(start) {
+			start = earliest
+		}
+	}
+	return versions, start
+}
+
+// Argo CD's os.date does not keep to UTC, so the zone could move the end of the grace by hours.
+func TestGraceEndsAfterTenMinutesInEveryZone(t *testing.T) {
+	stock := pasteIntoStock(t)
+	cases := load(t, scriptsDir+"/*/*/testdata/rules/*_recent_*.yaml", "testdata/live/cases/function-*.yaml", "testdata/live/cases/c*.yaml")
+	defer func(local *time.Location) { time.Local = local }(time.Local)
+	for _, offset := range []time.Duration{0, -8 * time.Hour, 5*time.Hour + 30*time.Minute} {
+		time.Local = time.FixedZone(offset.String(), int(offset.Seconds()))
+		for _, c := range cases {
+			end := lastWritten(t, c.Object).Add(grace)
+			before, after := judgeAt(t, end.Add(-time.Second), stock, c.Object), judgeAt(t, end, stock, c.Object)
+			assert.Equal(t, health.HealthStatusProgressing, before.Status, "%s at UTC%+v", c.File, offset)
+			assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusDegraded, Message: before.Message}, after, "%s at UTC%+v", c.File, offset)
+		}
+	}
+}
+
+func TestPruningAnOldDuplicateGroupFailsNoSync(t *testing.T) {
+	versions, start := readTrace(t, "testdata/live/traces/operatorgroup-duplicate-pruned.jsonl")
+	verdict := judgeAt(t, start.AddDate(0, 1, 0), pasteIntoStock(t), versions[1].obj)
+	assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusProgressing, Message: "Multiple OperatorGroup found in the same namespace"}, verdict)
+}
