@@ -62,6 +62,11 @@ CONTROL_PLANE := $(TOOLS)/kube-apiserver $(TOOLS)/etcd $(TOOLS)/kubectl
 endif
 CONTROL_PLANE_DIR := $(or $(KUBEBUILDER_ASSETS),$(TOOLS))
 
+# Crossplane's provider has fixed ports on every interface, so it runs only where the suite can have a network of its own.
+CROSSPLANE_MODULES := test/e2e/crossplane
+PRIVATE_NETWORK := $(if $(filter e2e-crossplane,$(MAKECMDGOALS)),$(shell hack/private-network.sh echo "$$PWD/hack/private-network.sh"))
+CROSSPLANE := $(addprefix $(TOOLS)/,kube-controller-manager crossplane function-patch-and-transform $(if $(PRIVATE_NETWORK),provider-kubernetes))
+
 # Shell that prints the tree's commit of pristine Argo CD.
 TREE_BASE := git rev-list --max-parents=0 HEAD
 CLONE_TREE := rm -rf build/topic && git clone --quiet --shared -c core.autocrlf=false $(TREE) build/topic
@@ -74,7 +79,7 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
 .PHONY: help example build install dist image tree patches series apply-series check-series check-backports rebase rebase-abort
-.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch e2e e2e-kind e2e-stock
+.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch e2e e2e-crossplane e2e-kind e2e-stock
 .PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet
 
 help: ## List the targets
@@ -163,6 +168,11 @@ e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a loca
 	@echo "==> Running the e2e suite against $(ARGOCD)"
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) PATH="$$(cd "$(CONTROL_PLANE_DIR)" && pwd):$$PATH" \
 		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
+
+e2e-crossplane: $(ARGOCD) $(CONTROL_PLANE) $(CROSSPLANE) ## Run the scenarios that have a real Crossplane beside the local cluster
+	@echo "==> Running the Crossplane scenarios against $(ARGOCD)"
+	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_CROSSPLANE="$$PWD/$(TOOLS)" $(if $(PRIVATE_NETWORK),E2E_PRIVATE_NETWORK=1) \
+		$(GO_TEST) -exec="$(if $(PRIVATE_NETWORK),'$(PRIVATE_NETWORK)')" -count=1 -timeout=30m -v ./test/e2e -run=TestCrossplane $(E2E_FLAGS)
 
 # It has no prerequisites, so that it looks for an engine before it builds anything.
 e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; see KEEP, NODE_IMAGE and OFFLINE in docs/testing.md
@@ -272,9 +282,21 @@ $(TOOLS)/argocd-stock: PACKAGE := github.com/argoproj/argo-cd/v3/cmd
 $(TOOLS)/kube-apiserver: PACKAGE := k8s.io/kubernetes/cmd/kube-apiserver
 $(TOOLS)/etcd: PACKAGE := go.etcd.io/etcd/server/v3
 $(TOOLS)/kubectl: PACKAGE := k8s.io/kubernetes/cmd/kubectl
-$(TOOLS)/argocd-stock $(TOOLS)/kube-apiserver $(TOOLS)/etcd $(TOOLS)/kubectl: go.mod
+$(TOOLS)/kube-controller-manager: PACKAGE := k8s.io/kubernetes/cmd/kube-controller-manager
+$(TOOLS)/argocd-stock $(TOOLS)/kube-apiserver $(TOOLS)/etcd $(TOOLS)/kubectl $(TOOLS)/kube-controller-manager: go.mod
 	@echo "==> Building $(@F) (up to 5 minutes on 2 cores with a cold cache)"
 	@go build -o $@ $(PACKAGE)
+
+# Crossplane reads its own version, to check what packages ask for.
+$(TOOLS)/crossplane: PACKAGE := github.com/crossplane/crossplane/v2/cmd/crossplane
+$(TOOLS)/crossplane: STAMP = -X github.com/crossplane/crossplane-runtime/v2/pkg/version.version=$$(go list -C $(<D) -m -f '{{.Version}}' github.com/crossplane/crossplane/v2)
+$(TOOLS)/function-patch-and-transform: PACKAGE := github.com/crossplane-contrib/function-patch-and-transform
+$(TOOLS)/provider-kubernetes: PACKAGE := github.com/crossplane-contrib/provider-kubernetes/cmd/provider
+$(TOOLS)/crossplane $(TOOLS)/function-patch-and-transform: $(CROSSPLANE_MODULES)/core/go.mod
+$(TOOLS)/provider-kubernetes: $(CROSSPLANE_MODULES)/provider/go.mod
+$(TOOLS)/crossplane $(TOOLS)/function-patch-and-transform $(TOOLS)/provider-kubernetes:
+	@echo "==> Building $(@F) (up to 5 minutes on 2 cores with a cold cache)"
+	@go build -C $(<D) -ldflags "$(STAMP)" -o "$$PWD/$@" $(PACKAGE)
 
 # These are installed outside our module, whose replace block pins an older golang.org/x/tools.
 $(GOLANGCI_LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

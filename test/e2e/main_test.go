@@ -73,6 +73,7 @@ func startCluster(ctx context.Context) (cluster.Cluster, error) {
 	}
 	return cluster.StartLocal(ctx, cluster.LocalOptions{
 		Argocd: os.Getenv(envArgocd), ControlPlaneDir: os.Getenv(envControlPlane), ControllerImage: os.Getenv(envImage), Engine: os.Getenv(envEngine),
+		Guests: crossplaneOptions.Binaries(),
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,6 +23,8 @@ type LocalOptions struct {
 	ControlPlaneDir string
 	// With ControllerImage, the controller is not Argocd but a container of that image, on Engine: docker or podman.
 	ControllerImage, Engine string
+	// Guests are the binaries of more components, which the caller starts through [Host].
+	Guests map[Component]string
 }
 
 // local is a Cluster of child processes on loopback. It has no nodes, so nothing runs Pods.
@@ -89,12 +92,14 @@ func (l *local) prepareDir(ctx context.Context, options LocalOptions) (err error
 	if l.lifeline, err = newLifeline(l.dir); err != nil {
 		return err
 	}
-	for component, binary := range map[Component]string{
+	binaries := map[Component]string{
 		Etcd:       filepath.Join(options.ControlPlaneDir, string(Etcd)),
 		APIServer:  filepath.Join(options.ControlPlaneDir, string(APIServer)),
 		RepoServer: options.Argocd,
 		Controller: options.Argocd,
-	} {
+	}
+	maps.Copy(binaries, options.Guests)
+	for component, binary := range binaries {
 		if binary, err = filepath.Abs(binary); err != nil {
 			return err
 		}

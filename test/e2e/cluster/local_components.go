@@ -64,7 +64,7 @@ func (l *local) run(ctx context.Context, component Component, readyMessage strin
 		return strings.Count(string(text), readyMessage)
 	}
 	before := timesReady()
-	p, err := l.replace(component, append(args, "--redis", l.redis.Addr(), "--logformat", "text"))
+	p, err := l.replace(component, append(args, "--redis", l.redis.Addr(), "--logformat", "text"), "ARGOCD_BINARY_NAME="+string(component))
 	if err == nil {
 		err = p.await(ctx, func() bool { return timesReady() > before })
 	}
@@ -74,7 +74,7 @@ func (l *local) run(ctx context.Context, component Component, readyMessage strin
 	return nil
 }
 
-func (l *local) replace(component Component, args []string) (p *process, err error) {
+func (l *local) replace(component Component, args []string, env ...string) (p *process, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.stopped {
@@ -86,7 +86,7 @@ func (l *local) replace(component Component, args []string) (p *process, err err
 	if l.inContainer(component) {
 		p, err = l.container.start(l.program(component), args, l.logs[component])
 	} else {
-		p, err = startProcess(l.program(component), args, append(l.environment(), "ARGOCD_BINARY_NAME="+string(component)), l.logs[component])
+		p, err = startProcess(l.program(component), args, append(l.environment(), env...), l.logs[component])
 	}
 	if err == nil {
 		l.processes[component] = p
