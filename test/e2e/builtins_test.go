@@ -116,6 +116,8 @@ func TestWaveWaitsForBuiltinChecks(t *testing.T) {
 				`"conditions": [{"type": "ResolutionFailed", "status": "True", "reason": "ErrorPreventedResolution", "message": "certified is down"}]`,
 				"Waiting for OLM to resolve etcd: certified is down",
 			},
+			// This failure is old, and has grace only because managedFields show that the sync has just written the spec.
+			{`"lastUpdated": "2020-01-01T00:00:00Z", "conditions": [{"type": "BundleUnpackFailed", "status": "True", "message": "timed out"}]`, "timed out"},
 			{`"state": "UpgradePending", "currentCSV": "etcd.v1"`, "Waiting for etcd.v1: UpgradePending"},
 		}, `"state": "AtLatestKnown", "installedCSV": "etcd.v1"`},
 	} {

@@ -61,10 +61,10 @@ func newSubject(t *testing.T, apiVersion, kind, name string) *subject {
 }
 
 // sync starts to sync the subject, the other manifests, and the dependent in the next wave.
-func (s *subject) sync(t *testing.T, annotations, spec, others string) {
+func (s *subject) sync(t *testing.T, spec, others string) {
 	t.Helper()
 	s.step++
-	annotations = earlyWave + ", " + stepAnnotation + `: "` + strconv.Itoa(s.step) + `", ` + annotations
+	annotations := earlyWave + ", " + stepAnnotation + ": " + strconv.Quote(strconv.Itoa(s.step))
 	s.syncManifests(t, manifest(s.apiVersion, s.kind, s.name, annotations)+"spec: "+spec+"\n"+others)
 }
 

@@ -24,6 +24,8 @@ import (
 var crossplaneOptions = crossplane.Options{BinDir: os.Getenv("E2E_CROSSPLANE"), WithProvider: os.Getenv("E2E_PRIVATE_NETWORK") != ""}
 
 const (
+	functionName = "function-patch-and-transform"
+
 	platformAPI = "shop.example.org/v1"
 	providerAPI = "kubernetes.m.crossplane.io/v1alpha1"
 
@@ -63,7 +65,7 @@ func composition(name, kind, edition string) string {
   mode: Pipeline
   pipeline:
   - step: render
-    functionRef: {name: function-patch-and-transform}
+    functionRef: {name: %s}
     input:
       apiVersion: pt.fn.crossplane.io/v1beta1
       kind: Resources
@@ -74,7 +76,7 @@ func composition(name, kind, edition string) string {
         - {fromFieldPath: %s, toFieldPath: metadata.namespace}
         - {fromFieldPath: spec.size, toFieldPath: spec.replicas, transforms: [{type: map, map: {small: 1}}]}
         readinessChecks: [{type: MatchCondition, matchCondition: {type: Available, status: "True"}}]
-`, platformAPI, kind, edition, webSpec, namespace)
+`, platformAPI, kind, functionName, edition, webSpec, namespace)
 }
 
 func create(ctx context.Context, manifests string) error {

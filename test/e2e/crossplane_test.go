@@ -78,7 +78,7 @@ func TestCrossplanePackageInstallAndUpgrade(t *testing.T) {
 			s := newSubject(t, packageAPI, kind, "upgraded-"+strings.ToLower(kind))
 			for _, version := range []string{"v1", "v2"} {
 				require.NoError(t, platform.Cache(kind, s.name, version))
-				s.sync(t, "", crossplane.PackageSpec(s.name, version), "")
+				s.sync(t, crossplane.PackageSpec(s.name, version), "")
 				gateOnPod(t, platform, s, podIsPending, crossplane.Namespace, s.name)
 			}
 		})
@@ -88,12 +88,12 @@ func TestCrossplanePackageInstallAndUpgrade(t *testing.T) {
 func TestCrossplanePackageFailureAndRepair(t *testing.T) {
 	platform := crossplaneScenario(t)
 	s := newSubject(t, packageAPI, "Function", "repaired")
-	s.sync(t, "", crossplane.PackageSpec(s.name, "absent"), "")
+	s.sync(t, crossplane.PackageSpec(s.name, "absent"), "")
 	s.await(t, degraded, "cannot unpack package")
 	requireSyncFails(t, s, "cannot unpack package")
 
 	require.NoError(t, platform.Cache(s.kind, s.name, "v1"))
-	s.sync(t, "", crossplane.PackageSpec(s.name, "v1"), "")
+	s.sync(t, crossplane.PackageSpec(s.name, "v1"), "")
 	gateOnPod(t, platform, s, podIsPending, crossplane.Namespace, s.name)
 }
 
@@ -101,7 +101,7 @@ func TestCrossplanePodThatNeverStartsEndsDegraded(t *testing.T) {
 	platform := crossplaneScenario(t)
 	s := newSubject(t, packageAPI, "Provider", "crashing")
 	require.NoError(t, platform.Cache(s.kind, s.name, "v1"))
-	s.sync(t, "", crossplane.PackageSpec(s.name, "v1"), "")
+	s.sync(t, crossplane.PackageSpec(s.name, "v1"), "")
 	s.await(t, progressing, podIsPending)
 	requireWaveHeld(t, s.app)
 
@@ -127,7 +127,7 @@ func TestCrossplaneCompositeGatesWaveAndIsDeleted(t *testing.T) {
 		t.Run(tt.kind, func(t *testing.T) {
 			platform := crossplaneScenario(t)
 			s := newSubject(t, platformAPI, tt.kind, "gating-"+strings.ToLower(tt.kind))
-			s.sync(t, "", tt.spec, composition(s.name, tt.compositeKind, "1"))
+			s.sync(t, tt.spec, composition(s.name, tt.compositeKind, "1"))
 			gateOnPod(t, platform, s, tt.says, s.app.Name, "web")
 
 			s.prune(t)
@@ -140,7 +140,7 @@ func TestCrossplaneCompositeGatesWaveAndIsDeleted(t *testing.T) {
 func TestCrossplaneCompositeBeforeItsComposition(t *testing.T) {
 	platform := crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "early")
-	s.sync(t, "", appSpec(s, "small"), "")
+	s.sync(t, appSpec(s, "small"), "")
 	s.await(t, progressing, `"early" not found`)
 	require.NoError(t, create(t.Context(), composition(s.name, s.kind, "1")))
 	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
@@ -149,13 +149,13 @@ func TestCrossplaneCompositeBeforeItsComposition(t *testing.T) {
 func TestCrossplaneCompositionEdit(t *testing.T) {
 	platform := crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "edited")
-	s.sync(t, "", appSpec(s, "small"), composition(s.name, s.kind, "0"))
+	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "0"))
 	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
 
 	// Whether the composite meets the new revision before that is validated is a race, so there are several edits.
 	for edit := range 4 {
 		edition := strconv.Itoa(edit + 1)
-		s.sync(t, "", appSpec(s, "small"), composition(s.name, s.kind, edition))
+		s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, edition))
 		require.NoError(t, fixture.Await(t.Context(), "the edit to reach the Deployment", func() (bool, error) {
 			return web(t, s).GetLabels()["edition"] == edition, nil
 		}))
@@ -163,24 +163,39 @@ func TestCrossplaneCompositionEdit(t *testing.T) {
 	}
 }
 
+func TestCrossplaneFunctionUpgradeUnderAComposite(t *testing.T) {
+	platform := crossplaneScenario(t)
+	s := newSubject(t, platformAPI, "App", "bystander")
+	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1"))
+	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
+
+	require.NoError(t, platform.Cache("Function", functionName, "v2"))
+	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1")+
+		manifest(packageAPI, "Function", functionName, earlyWave)+"spec: "+crossplane.PackageSpec(functionName, "v2")+"\n")
+	require.NoError(t, platform.StartPod(t.Context(), crossplane.Namespace, functionName))
+	s.awaitSynced(t)
+}
+
 func TestCrossplaneCompositeFailureAndRepair(t *testing.T) {
 	platform := crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "repaired")
-	s.sync(t, "", appSpec(s, "unheard-of"), composition(s.name, s.kind, "1"))
+	s.sync(t, appSpec(s, "unheard-of"), composition(s.name, s.kind, "1"))
 	s.await(t, degraded, "returned a fatal result")
 	requireSyncFails(t, s, "returned a fatal result")
 
-	s.sync(t, "", appSpec(s, "small"), composition(s.name, s.kind, "1"))
+	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1"))
 	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
 }
 
 func TestCrossplanePause(t *testing.T) {
 	platform := crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "paused")
-	s.sync(t, "", appSpec(s, "small"), composition(s.name, s.kind, "1"))
+	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1"))
 	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
 
-	s.sync(t, `crossplane.io/paused: "true"`, appSpec(s, "small"), composition(s.name, s.kind, "1"))
+	patchResource(t, s.app, s.apiVersion, s.kind, s.name, `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
+	s.await(t, suspended, "paused", healthy)
+	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1"))
 	s.await(t, suspended, "paused")
 	requireWaveHeld(t, s.app)
 
@@ -195,10 +210,13 @@ func TestCrossplaneManagedResourceAndItsProviderConfig(t *testing.T) {
 		t.Skip("the provider runs only in a private network, which hack/private-network.sh could not make")
 	}
 	s := newSubject(t, providerAPI, "Object", "managed")
-	s.sync(t, "", `
+	// The Object must name its Deployment's namespace, which comes with the Application.
+	s.syncManifests(t, "")
+	require.NoError(t, s.app.AwaitSynced(t.Context()))
+	s.sync(t, `
   providerConfigRef: {kind: ProviderConfig, name: local}
   readiness: {policy: DeriveFromCelQuery, celQuery: "has(object.status.readyReplicas)"}
-  forProvider: {manifest: {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: `+webSpec+`}}`, "")
+  forProvider: {manifest: {apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: `+s.app.Name+`}, spec: `+webSpec+`}}`, "")
 	s.await(t, progressing, `"local" not found`)
 
 	kubeconfig, err := os.ReadFile(argo.Cluster.(cluster.Host).Kubeconfig())
