@@ -37,6 +37,7 @@ func lastWritten(t *testing.T, obj *unstructured.Unstructured) time.Time {
 func judgeAt(t *testing.T, now time.Time, stock lua.ResourceHealthOverrides, obj *unstructured.Unstructured) (verdict *health.HealthStatus) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
+		t.Helper()
 		time.Sleep(time.Until(now))
 		var err error
 		verdict, err = health.GetResourceHealth(obj, stock)
