@@ -61,7 +61,7 @@ func TestNextHealth(t *testing.T) {
 
 func TestNextHealthSharesTheLimits(t *testing.T) {
 	const (
-		mostSteps  = "local n = 0; for i = 1, 2e6 do n = n + i * 2 end "
+		mostSteps  = "local n = 0; for i = 1, 8e6 do n = n + i * 2 end "
 		mostMemory = "held = string.rep('x', 10 * 2^20) "
 		healthy    = `return {status = "Healthy"}`
 	)

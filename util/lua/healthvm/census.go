@@ -27,7 +27,7 @@ var (
 // ceiling. It reads by reflection, since gopher-lua has no API for registers, for the nils that pad a sparse list or
 // for the deleted keys that a table keeps.
 func census(l *lua.LState, ceiling int) (bytes, values int) {
-	c := counter{seen: map[extent]bool{}}
+	c := counter{seen: map[extent]bool{}, lazy: meterOf(l).lazy}
 	// The globals count by their values alone: the names that earlier scripts left in a reused state must not matter.
 	c.isNew(reflect.ValueOf(l.G.Global), 0)
 	l.G.Global.ForEach(func(name, value lua.LValue) {
@@ -48,6 +48,7 @@ type counter struct {
 	bytes, values int
 	seen          map[extent]bool
 	pending       []reflect.Value
+	lazy          *lazyMaps
 }
 
 // extent is an address and a length.
@@ -115,4 +116,5 @@ func (c *counter) follow(pointer reflect.Value) {
 		c.bytes += callStackBytes
 	}
 	c.pending = append(c.pending, pointer.Elem())
+	c.followChildren(pointer)
 }

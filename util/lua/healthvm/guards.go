@@ -34,9 +34,15 @@ var (
 		l.Push(meterOf(l).storeKey)
 		return 1
 	})
-	// guardField returns its argument, a key in a table constructor.
+	// guardField returns its argument, a key in a table constructor, or a stand-in that guardTable replaces.
 	guardField = newGuard(func(l *lua.LState) int {
-		meterOf(l).store(l, nil, l.Get(1))
+		if meterOf(l).store(l, nil, l.Get(1)); listIndex(l.Get(1)) > maxPadding {
+			l.Push(farField{l.ToNumber(1)})
+		}
+		return 1
+	})
+	guardTable = newGuard(func(l *lua.LState) int {
+		placeFarFields(l, l.ToTable(1))
 		return 1
 	})
 	// guardLength returns its argument, which # is about to measure.

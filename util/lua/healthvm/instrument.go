@@ -19,7 +19,7 @@ const (
 //
 //	a .. b .. c    concat(a, b, c)
 //	t[k] = v       store(t, k)[storeKey()] = v
-//	{[k] = v}      {[field(k)] = v}
+//	{[k] = v}      table({[field(k)] = v})
 //	t[k], a < b    t[read(k)], a < read(b)
 //	#t             #length(t)
 //	local t = {}   allocate(800) local t = {}
@@ -135,7 +135,7 @@ func (r *rewriter) rewrite(places ...*ast.Expr) {
 				e.Rhs = guardRead.call(e, e.Rhs)
 			}
 		case *ast.TableExpr:
-			r.table(e)
+			*place = r.table(e)
 		case *ast.FunctionExpr:
 			r.function(e)
 		case *ast.FuncCallExpr:
@@ -156,20 +156,22 @@ func (r *rewriter) rewrite(places ...*ast.Expr) {
 	}
 }
 
-func (r *rewriter) table(e *ast.TableExpr) {
+func (r *rewriter) table(e *ast.TableExpr) ast.Expr {
 	r.bytes += tableBytes
+	var result ast.Expr = e
 	for _, field := range e.Fields {
 		r.rewrite(&field.Key, &field.Value)
 		if isString(field.Key) {
 			r.bytes += entryBytes
 		} else if field.Key != nil {
-			field.Key = guardField.call(field.Key, field.Key)
+			field.Key, result = guardField.call(field.Key, field.Key), guardTable.call(e, e)
 		}
 	}
 	// A table that starts with no keyed field takes 2 KB for its first. Setting one to nil makes it start small.
 	if !slices.ContainsFunc(e.Fields, func(field *ast.Field) bool { return field.Key != nil }) {
 		e.Fields = slices.Insert(e.Fields, 0, &ast.Field{Key: at(e, &ast.StringExpr{}), Value: at(e, &ast.NilExpr{})})
 	}
+	return result
 }
 
 func (r *rewriter) function(e *ast.FunctionExpr) {

@@ -1,6 +1,7 @@
 package healthvm
 
 import (
+	"reflect"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -37,7 +38,7 @@ func (s *state) convertLazily() {
 	z := &lazyMaps{state: s, metatable: s.l.CreateTable(0, 2)}
 	z.metatable.RawSetString("__index", s.l.NewFunction(z.index))
 	z.metatable.RawSetString("__newindex", s.l.NewFunction(z.newIndex))
-	s.lazy = z
+	s.lazy, s.meter.lazy = z, z
 
 	// These are all the functions within such a script's reach that read a map without asking its metatable.
 	fillFirst := func(l *lua.LState, original lua.LGFunction) int {
@@ -125,6 +126,18 @@ func (z *lazyMaps) fill(value lua.LValue) {
 		return z.state.convert(field)
 	})
 	m.fields, m.children = nil, nil
+}
+
+// followChildren takes a census on to the tables that a lazy map has handed out. A script can store anything in them.
+func (c *counter) followChildren(pointer reflect.Value) {
+	if pointer.Type() != reflect.TypeFor[*lua.LTable]() {
+		return
+	}
+	if m := c.lazy.unfilled((*lua.LTable)(pointer.UnsafePointer())); m != nil {
+		for _, child := range m.children {
+			c.pending = append(c.pending, reflect.ValueOf(child.table))
+		}
+	}
 }
 
 // keepKeysBoxed makes t.name run as t["name"], which means the same. gopher-lua would otherwise allocate a new copy of

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestLazyMapsActLikeTables(t *testing.T) {
@@ -36,4 +37,19 @@ func TestWhatIsNotReadIsNotConverted(t *testing.T) {
 		return testing.AllocsPerRun(10, func() { message(t, r, obj, `return obj.spec.c .. obj.status.conditions[1].type`) })
 	}
 	assert.InDelta(t, allocations(widget()), allocations(large), 5)
+}
+
+func TestWhatIsStoredInTheObjectCountsAsMemory(t *testing.T) {
+	t.Parallel()
+	for _, place := range []string{"obj", "obj.spec", "obj.spec.list", "obj.status.conditions[2]"} {
+		// The function leaves no register that leads to the place.
+		script := func(megabytes string) string {
+			return `local function keep(i) ` + place + `["k" .. i] = ("x"):rep(1e6) .. i end
+				for i = 1, ` + megabytes + ` do keep(i) local a, b, c, d, e, f, g, h = 1, 1, 1, 1, 1, 1, 1, 1 local _ = ("y"):rep(3e6) end`
+		}
+		_, err := newRuntime().Evaluate(widget(), script("30"), true)
+		require.ErrorContains(t, err, "MiB of memory", place)
+		_, err = newRuntime().Evaluate(widget(), script("5"), true)
+		require.NoError(t, err, place)
+	}
 }

@@ -11,15 +11,16 @@ import (
 
 // The limits on one run.
 const (
-	// maxSteps is in Lua instructions. Dearer work counts as the instructions that would take as long.
-	maxSteps = 10_000_000
+	// maxSteps is in steps of a few Lua instructions. Dearer work counts as the steps that would take as long.
+	maxSteps            = 10_000_000
+	instructionsPerStep = 4
 	// maxMemory is what a script may hold at one time, beside the object.
 	maxMemory = 16 << 20
 	// uncountedTimeout starts when a script first turns to something that cannot be counted at all, such as a channel.
 	uncountedTimeout = time.Second
 )
 
-// maxDuration is the backstop for work that is not counted, such as backtracking in a pattern. Only tests change it.
+// maxDuration is the backstop for work that no count foresaw. Only tests change it.
 var maxDuration = 10 * time.Second
 
 // Estimates, for gopher-lua on a 64-bit machine.
@@ -31,9 +32,9 @@ const (
 	// allocatedBytesPerStep can be allocated and filled in the time of a step.
 	allocatedBytesPerStep = 64
 	// assumedBytesPerStep covers the small allocations that nothing reports, such as numbers and named fields.
-	assumedBytesPerStep = 32
+	assumedBytesPerStep = 128
 
-	stepsBetweenChecks = 1024
+	stepsBetweenChecks = 256
 )
 
 var (
@@ -52,8 +53,11 @@ var (
 type meter struct {
 	context.Context
 	l *lua.LState
+	// lazy is the state's, and lasts from run to run.
+	lazy *lazyMaps
 
 	steps, nextCheck int
+	instructions     int
 	started          time.Time
 
 	// allocated is an estimate, since the last census. The next is due when it passes headroom.
@@ -78,7 +82,7 @@ func meterOf(l *lua.LState) *meter {
 }
 
 func (m *meter) start(l *lua.LState) {
-	*m = meter{Context: context.Background(), l: l, nextCheck: stepsBetweenChecks, headroom: maxMemory}
+	*m = meter{Context: context.Background(), l: l, lazy: m.lazy, nextCheck: stepsBetweenChecks, headroom: maxMemory}
 	l.SetContext(m)
 }
 
@@ -91,11 +95,12 @@ func (m *meter) finish() error {
 	return m.err
 }
 
-// Done counts a step.
+// Done counts an instruction.
 func (m *meter) Done() <-chan struct{} {
-	m.steps++
-	if m.steps >= m.nextCheck {
-		m.check()
+	if m.instructions++; m.instructions%instructionsPerStep == 0 {
+		if m.steps++; m.steps >= m.nextCheck {
+			m.check()
+		}
 	}
 	return m.done
 }

@@ -6,6 +6,7 @@ import (
 
 // What a call costs beside its arguments, in steps.
 const (
+	callSteps       = 4
 	formatSteps     = 10
 	systemCallSteps = 500
 	// tracebackSteps is for each line of the traceback that gopher-lua builds for every error, even a caught one.
@@ -16,10 +17,11 @@ const (
 
 // meteredFunctions are those whose cost has no small bound.
 var meteredFunctions = map[string]wrapper{
-	"collectgarbage":   func(*lua.LState, lua.LGFunction) int { return 0 }, // It would collect the whole controller's.
+	"collectgarbage":   skipCollection,
 	"coroutine.create": meterCoroutine,
 	"coroutine.wrap":   meterCoroutine,
 	"coroutine.resume": meterProtectedCall,
+	"coroutine.yield":  meterCall,
 	"next":             meterNext,
 	"pcall":            meterProtectedCall,
 	"xpcall":           meterProtectedCall,
@@ -32,12 +34,12 @@ var meteredFunctions = map[string]wrapper{
 
 	"string.byte":    meterValues,
 	"string.char":    meterValues,
-	"string.find":    meterFind,
+	"string.find":    stringFind,
 	"string.format":  meterFormat,
-	"string.gmatch":  meterGmatch,
-	"string.gsub":    meterGsub,
+	"string.gmatch":  stringGmatch,
+	"string.gsub":    stringGsub,
 	"string.lower":   meterCopy,
-	"string.match":   meterMatch,
+	"string.match":   stringMatch,
 	"string.rep":     meterRep,
 	"string.reverse": meterCopy,
 	"string.sub":     meterSub,
@@ -63,7 +65,16 @@ func (s *state) meterLibraries() {
 	for name, w := range meteredFunctions {
 		wrap(s.function(name), w)
 	}
+	for _, name := range listFunctions {
+		wrap(s.function(name), padFirst)
+	}
+	wrap(iteratorOf(s.function("ipairs")), func(l *lua.LState, original lua.LGFunction) int {
+		meterOf(l).work(l, callSteps/2)
+		return padFirst(l, original)
+	})
+	wrap(iteratorOf(s.function("string.gmatch")), nextMatch)
 	wrap(s.pairsIterator(), meterNext)
+	wrapAll(l.GetGlobal(lua.MathLibName), meterValues)
 	wrapAll(l.GetGlobal(lua.OsLibName), meterSystemCall)
 	wrap(s.safeOSLoader(), func(l *lua.LState, load lua.LGFunction) int {
 		results := load(l)
@@ -81,6 +92,14 @@ func (s *state) meterLibraries() {
 
 	// Coroutines take their options from here. Their stacks start small, and grow to the usual size.
 	l.Options.RegistrySize, l.Options.RegistryMaxSize, l.Options.RegistryGrowStep = 512, lua.RegistrySize, 512
+}
+
+// iteratorOf returns the function that fn returns for a loop to call. Both may be nil.
+func iteratorOf(fn *lua.LFunction) *lua.LFunction {
+	if fn == nil {
+		return nil
+	}
+	return fn.Upvalues[0].Value().(*lua.LFunction)
 }
 
 func wrapAll(library lua.LValue, w wrapper) {
@@ -142,15 +161,15 @@ func meterCoroutine(l *lua.LState, original lua.LGFunction) int {
 
 func meterProtectedCall(l *lua.LState, original lua.LGFunction) int {
 	m := meterOf(l)
-	before := m.steps
+	before := m.instructions
 	results := original(l)
 	if l.Get(-results) == lua.LFalse {
-		// The stack at the error was no deeper than it is here, and a frame for each step since.
+		// The stack at the error was no deeper than it is here, and a frame for each instruction since.
 		depth := 1
 		for _, deeper := l.GetStack(depth); deeper; _, deeper = l.GetStack(depth) {
 			depth *= 2
 		}
-		m.work(l, tracebackSteps*(depth+min(m.steps-before, lua.CallStackSize)))
+		m.work(l, tracebackSteps*(depth+min(m.instructions-before, lua.CallStackSize)))
 		m.allocate(l, 2*stringLen(l.Get(-1)))
 	}
 	return results
@@ -169,6 +188,17 @@ func meterValues(l *lua.LState, original lua.LGFunction) int {
 	results := original(l)
 	meterOf(l).work(l, l.GetTop())
 	return results
+}
+
+func meterCall(l *lua.LState, original lua.LGFunction) int {
+	meterOf(l).work(l, callSteps)
+	return original(l)
+}
+
+// skipCollection leaves the garbage, since gopher-lua would collect the whole controller's.
+func skipCollection(l *lua.LState, _ lua.LGFunction) int {
+	meterOf(l).work(l, callSteps)
+	return 0
 }
 
 func meterToString(l *lua.LState, original lua.LGFunction) int {

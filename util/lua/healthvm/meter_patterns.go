@@ -1,215 +1,211 @@
 package healthvm
 
 import (
-	"fmt"
-	"regexp"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-	"github.com/yuin/gopher-lua/pm"
 )
 
-// gopher-lua's matcher cannot be interrupted. These wrappers count how far it goes and what it builds, but most of its
-// backtracking they cannot.
-const (
-	// patternSteps is for each position at which a pattern is tried.
-	patternSteps = 2
-	// matchBytes is for each match, since gmatch and gsub find them all first.
-	matchBytes = 48
-	// maxRepetition bounds what one * or + may span, because the matcher recurses for each character.
-	maxRepetition = 128 << 10
+// gopher-lua's matcher cannot be interrupted, so these functions replace the four that call it. They keep its answers,
+// also where those are not the manual's.
 
-	specialCharacters = "^$()%.[]*+-?"
-)
+const specialCharacters = "^$()%.[]*+-?"
 
-var (
-	errRepetition = fmt.Errorf("a * or + in a pattern could span more than %d KiB", maxRepetition>>10)
+// matches are those of one pattern in text.
+type matches struct {
+	text     string
+	captures int
+	// spans has the captures of one match after another.
+	spans []span
+}
 
-	leadingWildcard = regexp.MustCompile(`^\(*\.[*+-]`)
-	// patternItem matches one class of a pattern, and the * or + after it.
-	patternItem = regexp.MustCompile(`(?s)(%.|\[\^?\]?(?:%.|[^\]])*\]|.)([*+])?`)
-)
+func (m matches) count() int {
+	return len(m.spans) / m.captures
+}
 
-func meterFind(l *lua.LState, original lua.LGFunction) int {
+func (m matches) span(match, capture int) span {
+	return m.spans[match*m.captures+capture]
+}
+
+// value returns a capture, counted from 1. If the pattern has none, the whole match is the first.
+func (m matches) value(l *lua.LState, match, capture int) lua.LValue {
+	if capture > 1 && capture >= m.captures {
+		l.RaiseError("invalid capture index")
+	}
+	meterOf(l).work(l, formatSteps/2)
+	s := m.span(match, min(capture, m.captures-1))
+	if s.end == noEnd {
+		return lua.LNumber(s.start + 1)
+	}
+	return lua.LString(m.text[s.start:s.end])
+}
+
+// push pushes the captures of a match, and returns their number.
+func (m matches) push(l *lua.LState, match int) int {
+	results := max(m.captures-1, 1)
+	for i := range results {
+		l.Push(m.value(l, match, i+1))
+	}
+	return detach(l, len(m.text), results)
+}
+
+func stringFind(l *lua.LState, original lua.LGFunction) int {
+	text, source := l.CheckString(1), l.CheckString(2)
+	if source == "" {
+		return original(l)
+	}
+	start := l.OptInt(3, 1)
+	if start < 0 {
+		start += len(text) + 1
+	}
+	start = max(start-1, 0)
+
 	// An optimisation: a pattern that is only text needs no matcher.
-	if pattern := l.ToString(2); l.GetTop() == 2 && pattern != "" && !strings.ContainsAny(pattern, specialCharacters) {
+	if l.GetTop() == 2 && !strings.ContainsAny(source, specialCharacters) {
 		l.Push(lua.LNumber(1))
 		l.Push(lua.LTrue)
 	}
 	if l.GetTop() == 4 && l.ToBool(4) {
-		rest, results := len(searchedText(l)), original(l)
+		end, results := len(text), original(l)
 		if results > 1 {
-			rest -= len(l.ToString(1)) - l.ToInt(-1)
+			end = l.ToInt(-1)
 		}
-		meterOf(l).work(l, max(rest, 0)/32)
+		meterOf(l).work(l, formatSteps+len(source)/8+(end-start)/16)
 		return results
 	}
-	return meterSearch(l, original, func(text string, results int) int {
-		return len(text) - len(l.ToString(1)) + l.ToInt(-results+1)
-	})
-}
 
-func meterMatch(l *lua.LState, original lua.LGFunction) int {
-	return meterSearch(l, original, func(text string, _ int) int {
-		// string.match does not say where it matched, but it was no earlier than this.
-		capture := l.ToString(-1)
-		return strings.Index(text, capture) + len(capture)
-	})
-}
-
-// meterSearch charges for a search as far as it went, so that stepping through a long text stays linear.
-func meterSearch(l *lua.LState, original lua.LGFunction, reached func(text string, results int) int) int {
-	text, pattern := searchedText(l), l.CheckString(2)
-	meterOf(l).checkPattern(l, text, pattern)
-	results := original(l)
-	distance := len(text)
-	switch {
-	case results > 0 && l.Get(-1) != lua.LNil:
-		distance = max(reached(text, results), 0)
-	case strings.HasPrefix(pattern, "^"):
-		distance = 0
-	case leadingWildcard.MatchString(pattern):
-		// The usual kind of backtracking: from each position it went on to the end.
-		distance = product(distance, distance/(3*patternSteps)+1)
+	found := findMatches(l, text, source, start, 1)
+	if found.count() == 0 {
+		l.Push(lua.LNil)
+		return 1
 	}
-	meterOf(l).work(l, distance*patternSteps)
-	return detach(l, stringLen(l.Get(1)), results)
+	l.Push(lua.LNumber(found.spans[0].start + 1))
+	l.Push(lua.LNumber(found.spans[0].end))
+	if found.captures == 1 {
+		return 2
+	}
+	return 2 + found.push(l, 0)
 }
 
-// searchedText returns the subject of string.find or string.match, from where the search starts.
-func searchedText(l *lua.LState) string {
-	subject, start := l.CheckString(1), l.ToInt(3)
+func stringMatch(l *lua.LState, _ lua.LGFunction) int {
+	text, source, start := l.CheckString(1), l.CheckString(2), l.OptInt(3, 1)
 	if start < 0 {
-		start += len(subject) + 1
+		start += len(text) + 1
 	}
-	return subject[min(max(start, 1)-1, len(subject)):]
+	found := findMatches(l, text, source, max(start-1, 0), 1)
+	if found.count() == 0 {
+		return 0
+	}
+	return found.push(l, 0)
 }
 
-func meterGmatch(l *lua.LState, original lua.LGFunction) int {
-	subject := l.CheckString(1)
-	meterOf(l).countMatches(l, subject, l.CheckString(2), -1)
-	meterOf(l).allocate(l, len(subject))
-	results := original(l)
-	iterator, length := *l.ToFunction(-results), len(subject)
-	wrap(&iterator, func(l *lua.LState, next lua.LGFunction) int { return detach(l, length, next(l)) })
-	l.Replace(-results, &iterator)
-	return results
+// iteration is the state of a gmatch. It is kept by value, where a census can see it.
+type iteration struct {
+	matches
+	next int
 }
 
-func meterGsub(l *lua.LState, original lua.LGFunction) int {
-	m, subject := meterOf(l), l.CheckString(1)
-	matches, matched := m.countMatches(l, subject, l.CheckString(2), l.ToInt(4))
-	size := len(subject)
-	// gopher-lua copies the whole text twice for each replacement.
-	replace := func(l *lua.LState, times int) {
-		if 4*size > maxMemory {
-			m.allocate(l, 4*size)
+func stringGmatch(l *lua.LState, _ lua.LGFunction) int {
+	state := l.NewUserData()
+	state.Value = iteration{matches: findMatches(l, l.CheckString(1), l.CheckString(2), 0, -1)}
+	l.Push(l.Get(lua.UpvalueIndex(1)))
+	l.Push(state)
+	return 2
+}
+
+func nextMatch(l *lua.LState, _ lua.LGFunction) int {
+	state := l.CheckUserData(1)
+	i := state.Value.(iteration)
+	if i.next == i.count() {
+		return 0
+	}
+	state.Value = iteration{i.matches, i.next + 1}
+	return i.push(l, i.next)
+}
+
+// substitution is the state of a gsub.
+type substitution struct {
+	matches
+	result []byte
+	// held shows the rest to a census, since a replacement function may call gsub again.
+	held *lua.LUserData
+}
+
+func stringGsub(l *lua.LState, _ lua.LGFunction) int {
+	text, source := l.CheckString(1), l.CheckString(2)
+	l.CheckTypes(3, lua.LTString, lua.LTTable, lua.LTFunction)
+	s := substitution{matches: findMatches(l, text, source, 0, l.OptInt(4, -1)), held: l.NewUserData()}
+	if s.count() == 0 {
+		l.SetTop(1)
+		l.Push(lua.LNumber(0))
+		return 2
+	}
+	s.held.Value = s
+	l.Push(s.held)
+	copied := 0
+	for match := range s.count() {
+		whole := s.span(match, 0)
+		s.write(l, text[copied:whole.start])
+		if copied = int(whole.start); s.replace(l, match, l.Get(3)) {
+			copied = int(whole.end)
 		}
-		m.work(l, product(times, formatSteps+size/allocatedBytesPerStep))
 	}
+	s.write(l, text[copied:])
+	meterOf(l).allocate(l, len(s.result))
+	s.held.Value = nil
+	l.Push(lua.LString(s.result))
+	l.Push(lua.LNumber(s.count()))
+	return 2
+}
 
-	switch replacement := l.Get(3).(type) {
+func (s *substitution) write(l *lua.LState, part string) {
+	meterOf(l).work(l, 1)
+	if len(s.result)+len(part) > cap(s.result) {
+		s.result = grow(l, s.result, len(part), 1)
+		s.held.Value = *s
+	}
+	s.result = append(s.result, part...)
+}
+
+// replace writes what takes the place of a match, or reports that it stays.
+func (s *substitution) replace(l *lua.LState, match int, replacement lua.LValue) bool {
+	var value lua.LValue
+	switch replacement := replacement.(type) {
 	case lua.LString:
-		size += product(matches, len(replacement)) + product(strings.Count(string(replacement), "%"), matched)
-		replace(l, matches)
-	case *lua.LTable, *lua.LFunction:
-		l.Replace(3, l.NewClosure(func(l *lua.LState) int {
-			if replacement.Type() == lua.LTTable {
-				l.Push(l.GetTable(replacement, l.Get(1)))
-			} else {
-				l.Insert(replacement, 1)
-				l.Call(l.GetTop()-1, 1)
-			}
-			if lua.LVAsBool(l.Get(-1)) {
-				size += stringLen(l.Get(-1))
-				replace(l, 1)
-			}
-			return 1
-		}, replacement))
+		s.expand(l, match, string(replacement))
+		return true
+	case *lua.LTable:
+		key := s.value(l, match, 1)
+		meterOf(l).read(l, key)
+		value = l.GetTable(replacement, key)
+	default:
+		l.Push(replacement)
+		l.Call(s.push(l, match), 1)
+		value = l.Get(-1)
+		l.Pop(1)
 	}
-	results := original(l)
-	m.allocate(l, size)
-	return results
+	meterOf(l).work(l, formatSteps)
+	s.write(l, lua.LVAsString(value))
+	return lua.LVAsBool(value)
 }
 
-// countMatches charges for finding the first limit matches, or all if limit is not positive. It takes them in batches,
-// to stop before they fill the memory. It returns their number and total length.
-func (m *meter) countMatches(l *lua.LState, subject, pattern string, limit int) (matches, matched int) {
-	m.checkPattern(l, subject, pattern)
-	text := []byte(subject)
-	for start := 0; start <= len(text) && (limit <= 0 || matches < limit); {
-		batch := 1024
-		if limit > 0 {
-			batch = min(batch, limit-matches)
+// expand writes a template. A % stays, unless it comes before a digit or another %.
+func (s *substitution) expand(l *lua.LState, match int, template string) {
+	for {
+		i := strings.IndexByte(template, '%')
+		if i < 0 || i == len(template)-1 {
+			s.write(l, template)
+			return
 		}
-		// The library function reports a malformed pattern.
-		found, _ := pm.Find(pattern, text, start, batch)
-		next := len(text) + 1
-		for _, match := range found {
-			matches++
-			matched += match.Capture(1) - match.Capture(0)
-			if len(found) == batch {
-				next = max(match.Capture(1), match.Capture(0)+1)
-			}
+		s.write(l, template[:i])
+		switch c := template[i+1]; {
+		case c == '%':
+			s.write(l, "%")
+		case '0' <= c && c <= '9':
+			s.write(l, s.value(l, match, int(c-'0')).String())
+		default:
+			s.write(l, template[i:i+2])
 		}
-		if strings.HasPrefix(pattern, "^") {
-			m.work(l, 2*patternSteps*matched)
-			break
-		}
-		// The library function will do it all again.
-		m.work(l, 2*patternSteps*(next-start))
-		start = next
+		template = template[i+2:]
 	}
-	m.allocate(l, matches*matchBytes)
-	return matches, matched
-}
-
-// checkPattern charges for compiling pattern, and refuses one that could recurse too deeply in text.
-func (m *meter) checkPattern(l *lua.LState, text, pattern string) {
-	m.work(l, formatSteps*(len(pattern)+2))
-	// No match can start before the text that the pattern starts with.
-	if len(text) > maxRepetition {
-		_, text, _ = strings.Cut(text, literalPrefix(pattern))
-	}
-	if len(text) <= maxRepetition {
-		return
-	}
-	for _, item := range patternItem.FindAllStringSubmatch(pattern, -1) {
-		if class, repeated := item[1], item[2] != ""; repeated && m.hasLongRun(l, text, class) {
-			m.exceed(errRepetition)
-		}
-	}
-	m.work(l, 2*formatSteps*len(pattern))
-}
-
-func literalPrefix(pattern string) string {
-	end := strings.IndexAny(pattern, specialCharacters)
-	switch {
-	case end < 0:
-		return pattern
-	case end > 0 && strings.ContainsAny(pattern[end:end+1], "*?-"):
-		return pattern[:end-1]
-	}
-	return pattern[:end]
-}
-
-// hasLongRun reports whether maxRepetition of text, in whole blocks, is all of class. It tries the end of each stretch
-// first, since that is nearly always enough to pass over it.
-func (m *meter) hasLongRun(l *lua.LState, text, class string) bool {
-	const block, sample = maxRepetition / 8, 64
-	allOfClass := func(part string) bool {
-		m.work(l, 4*formatSteps+len(part))
-		run, _ := pm.Find("^"+class+"*", []byte(part), 0, 1)
-		return len(run) == 1 && run[0].Capture(1) == len(part)
-	}
-	for end := maxRepetition; end <= len(text); {
-		start := end
-		for allOfClass(text[start-sample:start]) && allOfClass(text[start-block:start]) {
-			if start -= block; end-start == maxRepetition {
-				return true
-			}
-		}
-		end = start + maxRepetition
-	}
-	return false
 }

@@ -40,41 +40,65 @@ func listIndex(key lua.LValue) int {
 	return 0
 }
 
-// store charges for setting key in table, which may be nil. A list is padded with nils up to its index, so
-// seen[20261225] = true takes 324 MB.
+// store charges for setting key in table, which may be nil.
 func (m *meter) store(l *lua.LState, table *lua.LTable, key lua.LValue) {
-	padding := listIndex(key)
-	if padding == 0 {
+	switch index := listIndex(key); {
+	case index == 0:
 		m.read(l, key)
 		m.allocate(l, entryBytes)
-		return
+	case table == nil:
+		m.pad(l, min(index, maxPadding)-1)
+	case index > slotCount(table) && !keepFar(l, table, key):
+		m.pad(l, index-slotCount(table)-1)
 	}
-	if table != nil {
-		padding -= slotCount(table) + 1
+}
+
+// pad charges for the nils that fill a list up to a new index.
+func (m *meter) pad(l *lua.LState, slots int) {
+	if slots > 0 {
+		m.allocate(l, slots*slotBytes)
+		m.work(l, slots*2)
 	}
-	if padding > 0 {
-		m.allocate(l, padding*slotBytes)
-		m.work(l, padding*2)
+}
+
+// rawStore is store for the functions that go round a metatable.
+func (m *meter) rawStore(l *lua.LState, table *lua.LTable, key lua.LValue) {
+	if index := listIndex(key); index > 0 {
+		m.pad(l, index-slotCount(table)-1)
+	} else {
+		m.store(l, table, key)
 	}
 }
 
 func meterRawSet(l *lua.LState, original lua.LGFunction) int {
-	meterOf(l).store(l, l.CheckTable(1), l.Get(2))
+	meterOf(l).rawStore(l, l.CheckTable(1), l.Get(2))
 	return original(l)
 }
 
 func meterNext(l *lua.LState, original lua.LGFunction) int {
 	table, key := l.CheckTable(1), l.Get(2)
+	from := listIndex(key)
+	inList := from > 0 || key == lua.LNil
+	if far, ok := farKeysOf(table); ok && inList {
+		original = func(l *lua.LState) int {
+			next, value := far.next(l, table, key)
+			if l.Push(next); next == lua.LNil {
+				return 1
+			}
+			l.Push(value)
+			return 2
+		}
+	}
 	results := original(l)
-	steps := 4 + stringLen(key)/32
-	if from := listIndex(key); from > 0 || key == lua.LNil {
-		to := listIndex(l.Get(-results))
-		if to == 0 {
+	steps := 2 + stringLen(key)/32
+	if inList {
+		to, slots := listIndex(l.Get(-results)), slotCount(table)
+		if to == 0 || from <= slots && slots < to {
 			// It has come to the map, whose deleted keys each cost once in a whole iteration.
-			to = slotCount(table)
+			to = slots
 			steps += (keyCount(table) - stringKeyCount(table) - otherKeyCount(table)) / 2
 		}
-		steps += max(to-from, 0) / slotsPerStep
+		steps += max(min(to, slots)-from, 0) / slotsPerStep
 	}
 	meterOf(l).work(l, steps)
 	return results
@@ -92,7 +116,7 @@ func meterUnpack(l *lua.LState, original lua.LGFunction) int {
 
 func meterInsert(l *lua.LState, original lua.LGFunction) int {
 	if position, ok := l.Get(2).(lua.LNumber); ok && l.GetTop() > 2 {
-		meterOf(l).store(l, l.CheckTable(1), lua.LNumber(int(position)))
+		meterOf(l).rawStore(l, l.CheckTable(1), lua.LNumber(int(position)))
 		meterShift(l, int(position))
 		return original(l)
 	}

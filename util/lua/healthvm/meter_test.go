@@ -92,9 +92,36 @@ func TestHeavyButSoundScriptsPass(t *testing.T) {
 		`local n, at = 0, 0 repeat at = obj.text:find("\n", at + 1, true) n = n + 1 until not at return n`:                       "10001",
 		`local n = 0 for at = 1, #obj.text, 30 do n = n + #obj.text:match("%a+", at) + #obj.text:sub(at, at + 1) end return n`:   "30000",
 		`return #obj.text:match("^%s*(.-)%s*$") + #obj.text:sub(1, 1e5):match("^(.*)\n")`:                                        "399988",
-		`return #obj.text:sub(1, 3e4):gsub("%s", "_")`:                                                                           "30000",
+		`return #obj.text:gsub("%s", "_")`:                                                                                               "300000",
+		`return #obj.text:match("^(.*)$") + #obj.text:sub(1, 140000):match("(.+)\n")`:                                                    "439979",
+		`return ("x"):rep(4e6):match("^(.*)$"):len()`:                                                                                    "4000000",
+		`return ("error in spec "):rep(10000):match(".*error.*spec.*denied") or "none"`:                                                  "none",
+		`return obj.text:find("%w+ %w+ failed") or obj.text:find("(.-)%s*(.-)%s*!") or "none"`:                                           "none",
+		`return ("a"):rep(40):find(("a?"):rep(40) .. ("a"):rep(40))`:                                                                     "1",
+		`local seen, n = {}, 0 for i = 1, 10000 do seen[1e6 + i * 7919 % 9e6] = true end for _ in pairs(seen) do n = n + 1 end return n`: "10000",
+		`local a, b, c = {[999999] = 1}, {}, {} b[9999999], c[20261225] = 2, 3 return a[999999] + b[9999999] + c[20261225] + #c`:         "20261231",
+		`local t = {} for i = 3e5, 1, -1 do t[i] = true end return #t`:                                                                   "300000",
+		`return #obj.text:sub(1, 3e4):gsub("%s", "_")`:                                                                                   "30000",
 	} {
 		assert.Equal(t, want, message(t, newRuntime(), obj, body), body)
+	}
+}
+
+func TestNestedLoopsOverALongListPass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("each takes up to a second")
+	}
+	t.Parallel()
+	items := make([]any, 1300)
+	for i := range items {
+		items[i] = map[string]any{"name": "item-" + strconv.Itoa(i)}
+	}
+	for _, loops := range []string{
+		`for _, a in ipairs(obj.items) do for _, b in ipairs(obj.items) do if a.name == b.name`,
+		`for _, a in pairs(obj.items) do for _, b in pairs(obj.items) do if a.name == b.name`,
+		`for i = 1, #obj.items do for j = 1, #obj.items do if obj.items[i].name == obj.items[j].name`,
+	} {
+		assert.Equal(t, "1300", message(t, newRuntime(), map[string]any{"items": items}, "local n = 0 "+loops+" then n = n + 1 end end end return n"), loops)
 	}
 }
 

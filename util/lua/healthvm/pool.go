@@ -10,7 +10,7 @@ const (
 	// maxGlobalNames bounds the names that a state has seen, since gopher-lua's tables never forget a key.
 	maxGlobalNames = 1024
 	// maxStepsBeforeReuse keeps out the states of long runs, whose dead call frames may hold on to much memory.
-	maxStepsBeforeReuse = 50_000
+	maxStepsBeforeReuse = 12_500
 )
 
 // pool holds idle states, by useOpenLibs. Making a state costs many times more than a typical script.

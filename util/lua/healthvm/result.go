@@ -51,7 +51,8 @@ func readPlain(table *lua.LTable) (*health.HealthStatus, bool) {
 			return nil, false
 		}
 	}
-	return status, status.Status != ""
+	_, hasFarKeys := farKeysOf(table)
+	return status, status.Status != "" && !hasFarKeys
 }
 
 // readAsJSON defines what a result means: the names of its fields ignore case, and it must all be encodable.

@@ -16,8 +16,15 @@ func (s *state) checkResultSize(result *lua.LTable) error {
 	bytes, seen := 0, map[*lua.LTable]bool{}
 	var visit func(value lua.LValue, depth int) error
 	visit = func(value lua.LValue, depth int) error {
+		far, hasFarKeys := farKeysOf(value)
+		if hasFarKeys {
+			bytes += 4 * far.last()
+		}
 		if bytes += 4 + stringLen(value); bytes > maxResultBytes {
 			return fmt.Errorf("the script's result is larger than %d MiB", maxResultBytes>>20)
+		}
+		if hasFarKeys {
+			far.pad(value.(*lua.LTable))
 		}
 		table, ok := value.(*lua.LTable)
 		// The encoder refuses a table that it meets twice.

@@ -27,6 +27,10 @@ steps:
   argument tables: local function f(...) end while true do f(1, 2) end
   closures: local a, b = 1, 2 while true do local c = 3 local f = function() return a + b + c end end
   reading the object: while true do local x = obj.status.conditions[1].type end
+  iterating a list: local t = {} for i = 1, 1000 do t[i] = i end while true do for _ in ipairs(t) do end end
+  calling the library: while true do math.floor(math.pow(1.5, 2.5)) type(obj) end
+  writing globals: x = 0 while true do x = x + 1.5 y = x z = y end
+  writing fields: local t = {} while true do t.a = 1 t.b = 2 t.a = nil t.b = nil end
   iterating the object: while true do for _ in pairs(obj) do end end
   appending: local m = "" while true do m = m .. "x" end
   joining numbers: local n = 0.5 while true do n = n + 1 local s = n .. n end
@@ -41,7 +45,25 @@ steps:
   searching: local s = ("x"):rep(1e6) while true do s:find("xy", 1, true) end
   short patterns: while true do string.match("2026-12-25", "(%d+)-(%d+)") end
   patterns on a long string: local s = ("x"):rep(1e5) while true do s:find("y") end
-  replacing often: return ("a "):rep(150000):gsub(" ", "_")
+  replacing often: local s = ("a "):rep(150000) while true do s:gsub(" ", "_") end
+  replacing by a table: local s = ("a "):rep(1000) while true do s:gsub("%a", {a = "b"}) end
+  replacing by a function: local s = ("a "):rep(1000) while true do s:gsub("%a", string.len) end
+  replacing by captures: local s, r = ("a "):rep(100), ("%1%2"):rep(100) while true do s:gsub("()(a?)", r) end
+  iterating matches: local s = ("a "):rep(1000) while true do for _ in s:gmatch("(%a)()") do end end
+  words in a loop: local m = ("abcdefg"):rep(57) while not m:find("%w+ %w+ failed") do end
+  wildcards in a loop: local m = ("error in spec "):rep(150) while not m:match(".*error.*spec.*denied") do end
+  lazy wildcards in a loop: local m = ("a"):rep(1e5) while not m:match(".-a.-a.-b") do end
+  optional items in a loop: local m, p = ("a"):rep(300), ("a?"):rep(300) .. "b" while not m:match(p) do end
+  long patterns: local p = ("[a-z%d]"):rep(1000) while true do string.match("", p) end
+  malformed patterns: local p = ("("):rep(5e4) while true do pcall(string.match, "", p) end
+  long plain patterns: local s, p = ("a"):rep(1e6), ("a"):rep(1e3) .. "b" while true do s:find(p) end
+  back-references: return ("a"):rep(200):match("(a*)(a*)(a*)(a*)(a*)%1%2%3%4%5b")
+  long back-references: return ("a"):rep(1e6):match("(a*)%1b")
+  unbalanced text: return ("("):rep(1e6):match("%b()")
+  reading far keys: local seen = {[1234567] = true} while true do local x = seen[7654321] end
+  iterating far keys: local seen = {} for i = 1, 1000 do seen[i * 9973] = i % 2 == 0 or nil end while true do for _ in pairs(seen) do end end
+  measuring far keys: "local seen = {} for i = 1, 1000 do seen[i * 9973] = nil end while #seen == 0 do end"
+  short-lived far keys: while true do local t = {[1e7] = 1} t[2e7] = 2 end
   sorting: local t = {} for i = 1, 1e4 do t[i] = i * 7919 % 10007 end while true do table.sort(t) table.sort(t, rawequal) end
   unpacking: local t = {} for i = 1, 2000 do t[i] = i end while true do unpack(t) end
   joining lists: local t = {} for i = 1, 2000 do t[i] = i end while true do table.concat(t) end
@@ -52,7 +74,7 @@ steps:
   iterating a sparse list: local seen = {} seen[65535] = true while true do for port in pairs(seen) do end end
   backtracking: local text = ("all is well "):rep(40) while not text:find(".*failed") do end
   appending to two messages: local a, b = "", "" while true do a = a .. "x" b = b .. "y" end
-  short-lived sparse lists: while true do local t = {} t[1e5] = 1 end
+  short-lived sparse lists: while true do local t = {} t[4000] = 1 end
 memory:
   doubling by ..: local s = "x" while true do s = s .. s end
   doubling under pcall: local s = "x" while true do pcall(function() s = s .. s end) end
@@ -77,19 +99,20 @@ memory:
   growing list of strings: local t, s = {}, ("x"):rep(1e4) while true do t[#t + 1] = s .. table.getn(t) end
   coroutines: local t = {} while true do t[#t + 1] = coroutine.create(print) end
   nested coroutines: local function f() coroutine.wrap(f)() end f()
-  date as a key: local seen = {} seen[20261225] = true
-  huge key: local seen = {} seen[60000000] = true
-  huge key among several targets: local a, b = {}, {} a[1], b[60000000] = 1, 2
-  huge key in a constructor: return {[60000000] = true}
-  huge key set to nil: local seen = {} seen[60000000] = nil
+  list with a huge key: local seen = {} seen[60000000] = true return table.concat(seen)
+  list with a huge key in its constructor: for _ in ipairs({[60000000] = true}) do end
+  list with a huge key set to nil: local seen = {} seen[60000000] = nil table.insert(seen, 1)
+  list used while a huge key is set: local seen = {} seen[60000000] = unpack(seen)
+  huge key under a metatable: setmetatable({}, {})[60000000] = true
   huge key by rawset: rawset({}, 60000000, true)
   huge key by insert: table.insert({}, 60000000, true)
   huge key in the object: obj.status[60000000] = true
-  many sparse lists: local t = {} while true do t[#t + 1] = {[200000] = true} end
+  many sparse lists: local t = {} while true do t[#t + 1] = {[4000] = true} end
   huge channel: channel.make(1e10)
-in a pattern could span:
-  doubling by a capture: local s = "x" while true do s = s:gsub(".+", "%0%0") end
-  greedy match: return ("x"):rep(4e6):match("^(.*)$")
+  huge pattern: return ("x"):match(("("):rep(4e6))
+  huge replacement: return ("x"):rep(1e4):gsub(".", ("y"):rep(1e4))
+  replacements within replacements: local s = ("x"):rep(1e6) .. "y" local function f() return s:gsub("y", f) end f()
+  iterations kept: local t, s = {}, ("x"):rep(1e4) while true do t[#t + 1] = {s:gmatch(".")} end
 # These reach both limits at about the same time.
 the script:
   growing object: while true do table.insert(obj.status.conditions, {}) end
@@ -103,6 +126,9 @@ the script:
   growing map of deleted keys: local t, n = {}, 0 while true do n = n - 1 t[n] = 1 t[n] = nil end
   growing globals: local n = 0 while true do n = n + 1 _G["k" .. n] = n end
   chain of closures: local f while true do local g = f f = function() return g end end
+  doubling by a capture: local s = "x" while true do s = s:gsub(".+", "%0%0") end
+  many repetitions on a long text: return ("a"):rep(1e6):match((".*"):rep(1000) .. "b")
+  growing set of far keys: local seen, n = {}, 0 while true do n = n + 1 seen[1e6 + n * 7919 % 6e7] = true end
   doubling each character: local s = "x" while true do s = s:gsub(".", "%0%0") end
   every character: for _ in ("x"):rep(8e6):gmatch(".") do end
   parts of long strings: local t, s = {}, ("x"):rep(1e6) while true do t[#t + 1] = (s .. table.getn(t)):sub(1, 10) end
@@ -113,6 +139,7 @@ result is larger:
   long message: return {status = "Healthy", message = ("x"):rep(8e6)}
   one string many times: local t, s = {}, ("x"):rep(1e5) for i = 1, 1e4 do t[i] = s end return {status = "Healthy", extra = t}
   long list: local t = {} for i = 1, 3e5 do t[i] = true end return t
+  list with a far key: return {status = "Healthy", [60000000] = true}
 result is nested:
   deep field: local t = {} for i = 1, 10000 do t = {t} end return {status = "Healthy", extra = t}
   deep message: local t = {} for i = 1, 10000 do t = {t} end return {status = "Healthy", message = t}
