@@ -27,6 +27,11 @@ func Observe(overrides map[string]appv1.ResourceOverride, logCtx *log.Entry) *Ob
 	return &Observer{checks: healthcheck.For(overrides), logCtx: logCtx}
 }
 
+// Checks returns what o observes.
+func (o *Observer) Checks() *healthcheck.Checks {
+	return o.checks
+}
+
 // Judge runs for every resource on every refresh and watch event. Unless the check fails, it must add no allocation
 // and no lookup of labels.
 func (o *Observer) Judge(obj *unstructured.Unstructured) healthcheck.Result {
