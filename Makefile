@@ -194,11 +194,12 @@ bench-cli: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Measure argocd-health
 	$(BINARIES_ENV) $(GO_TEST) -run='^$$' -bench=. -benchtime=3x ./test/cli
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) $(GO_TEST) -run='^$$' -bench=CLI -benchtime=3x ./test/e2e
 
-bench-controller: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare the controllers' health_ms at 1,000 and 10,000 resources
-	@go run ./test/e2e/scale -stock $(TOOLS)/argocd-stock -patched bin/argocd -control-plane "$(CONTROL_PLANE_DIR)"
+bench-controller: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare the controllers on large Applications and on a busy fleet; LOAD=large or fleet picks one
+	@go run ./test/e2e/scale -stock $(TOOLS)/argocd-stock -patched bin/argocd -control-plane "$(CONTROL_PLANE_DIR)" -loads "$(LOAD)"
 
-fuzz: ## Fuzz the key parser for FUZZTIME
+fuzz: ## Fuzz the key parser and the pattern matcher, each for FUZZTIME
 	$(GO_TEST) -run='^$$' -fuzz=FuzzParseKey -fuzztime=$(FUZZTIME) ./util/lua/healthmatch
+	$(GO_TEST) -run='^$$' -fuzz=FuzzPatterns -fuzztime=$(FUZZTIME) ./util/lua/healthvm
 
 race: ## Run the product's tests under the race detector (needs a C compiler)
 	@echo "==> Testing under the race detector (several minutes on a cold cache)"

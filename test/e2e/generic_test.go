@@ -19,7 +19,7 @@ func setEntry(t *testing.T, key, value string) {
 	t.Cleanup(func() {
 		require.NoError(t, argo.SetSetting(context.WithoutCancel(t.Context()), key, "", "settings subscribers"))
 	})
-	require.NoError(t, argo.SetSetting(t.Context(), key, value, fixture.CacheDropped))
+	require.NoError(t, argo.SetSetting(t.Context(), key, value, fixture.SettingsApplied))
 }
 
 func awaitVerdict(t *testing.T, app *fixture.App, name string, want appv1.HealthStatus) {

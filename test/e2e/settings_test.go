@@ -49,7 +49,7 @@ func TestUnrelatedEditKeepsTheClusterCache(t *testing.T) {
 	require.NoError(t, argo.SetOverrides(t.Context(), always("*/Widget", "Healthy")))
 	requireJudgedBy(t, app, "*/Widget")
 
-	assert.Equal(t, dropsBefore+1, countLogs(t, fixture.CacheDropped))
+	assert.Equal(t, dropsBefore, countLogs(t, fixture.CacheDropped))
 }
 
 func TestBadKeyIsLoggedOncePerSettingsChange(t *testing.T) {

@@ -24,6 +24,8 @@ const (
 	APIServer  Component = "kube-apiserver"
 	RepoServer Component = "argocd-repo-server"
 	Controller Component = "argocd-application-controller"
+	// SecondShard runs only in a local cluster with TwoShards.
+	SecondShard Component = "argocd-application-controller-1"
 )
 
 // followsSettings is what the controller logs once it would see a change to argocd-cm.

@@ -22,10 +22,15 @@ type LocalOptions struct {
 	ControlPlaneDir string
 	// With ControllerImage, the controller is not Argocd but a container of that image, on Engine: docker or podman.
 	ControllerImage, Engine string
+	// TwoShards makes the controller shard 0, and runs Argocd as shard 1 beside it.
+	TwoShards bool
+	// ControllerEnv is added to the environment of a controller that is not in a container.
+	ControllerEnv []string
 }
 
 // local is a Cluster of child processes on loopback. It has no nodes, so nothing runs Pods.
 type local struct {
+	options LocalOptions
 	// dir holds everything that the cluster writes.
 	dir      string
 	lifeline lifeline
@@ -51,7 +56,7 @@ func StartLocal(ctx context.Context, options LocalOptions) (Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &local{dir: dir, logs: map[Component]*os.File{}, redis: miniredis.NewMiniRedis(), processes: map[Component]*process{}}
+	l := &local{options: options, dir: dir, logs: map[Component]*os.File{}, redis: miniredis.NewMiniRedis(), processes: map[Component]*process{}}
 	if err := l.start(ctx, options); err != nil {
 		if ctx.Err() == nil {
 			err = fmt.Errorf("%w\n%s", err, RecentLogs(ctx, l))
@@ -89,12 +94,16 @@ func (l *local) prepareDir(ctx context.Context, options LocalOptions) (err error
 	if l.lifeline, err = newLifeline(l.dir); err != nil {
 		return err
 	}
-	for component, binary := range map[Component]string{
+	binaries := map[Component]string{
 		Etcd:       filepath.Join(options.ControlPlaneDir, string(Etcd)),
 		APIServer:  filepath.Join(options.ControlPlaneDir, string(APIServer)),
 		RepoServer: options.Argocd,
 		Controller: options.Argocd,
-	} {
+	}
+	if options.TwoShards {
+		binaries[SecondShard] = options.Argocd
+	}
+	for component, binary := range binaries {
 		if binary, err = filepath.Abs(binary); err != nil {
 			return err
 		}

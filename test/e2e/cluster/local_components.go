@@ -28,12 +28,21 @@ func (l *local) startRepoServer(ctx context.Context) error {
 }
 
 func (l *local) RestartController(ctx context.Context) error {
+	if l.options.TwoShards {
+		if err := l.startController(ctx, SecondShard); err != nil {
+			return err
+		}
+	}
+	return l.startController(ctx, Controller)
+}
+
+func (l *local) startController(ctx context.Context, component Component) error {
 	ports, err := freePorts(ctx, 2)
 	if err != nil {
 		return err
 	}
 	l.metricsAddr = net.JoinHostPort(loopback, ports[0])
-	return l.run(ctx, Controller, followsSettings,
+	return l.run(ctx, component, followsSettings,
 		"--kubeconfig", l.path(kubeconfigFile), "--namespace", Namespace, "--persist-resource-health",
 		"--repo-server", l.repoServerAddr, "--metrics-port", ports[0],
 		// There is no commit server, but the default is the name of a service.
@@ -41,7 +50,16 @@ func (l *local) RestartController(ctx context.Context) error {
 }
 
 func (l *local) Metrics(ctx context.Context) (string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+l.metricsAddr+"/metrics", http.NoBody)
+	return l.ControllerPage(ctx, "/metrics")
+}
+
+// PageReader is a Cluster that can read any page on the controller's metrics port, such as a profile. A local one can.
+type PageReader interface {
+	ControllerPage(ctx context.Context, path string) (string, error)
+}
+
+func (l *local) ControllerPage(ctx context.Context, path string) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+l.metricsAddr+path, http.NoBody)
 	if err != nil {
 		return "", err
 	}
@@ -52,7 +70,7 @@ func (l *local) Metrics(ctx context.Context) (string, error) {
 	defer response.Body.Close()
 	page, err := io.ReadAll(response.Body)
 	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("reading the metrics: %s: %s", response.Status, page)
+		err = fmt.Errorf("reading %s: %s: %s", path, response.Status, page)
 	}
 	return string(page), err
 }
@@ -86,7 +104,7 @@ func (l *local) replace(component Component, args []string) (p *process, err err
 	if l.inContainer(component) {
 		p, err = l.container.start(l.program(component), args, l.logs[component])
 	} else {
-		p, err = startProcess(l.program(component), args, append(l.environment(), "ARGOCD_BINARY_NAME="+string(component)), l.logs[component])
+		p, err = startProcess(l.program(component), args, append(l.environment(), l.role(component)...), l.logs[component])
 	}
 	if err == nil {
 		l.processes[component] = p
@@ -110,6 +128,18 @@ func (l *local) end(component Component) error {
 
 func (l *local) inContainer(component Component) bool {
 	return component == Controller && l.container != nil
+}
+
+// role is the environment that makes the one binary a certain component.
+func (l *local) role(component Component) []string {
+	if component == RepoServer {
+		return []string{"ARGOCD_BINARY_NAME=" + string(RepoServer)}
+	}
+	env := append([]string{"ARGOCD_BINARY_NAME=" + string(Controller)}, l.options.ControllerEnv...)
+	if l.options.TwoShards {
+		env = append(env, "ARGOCD_CONTROLLER_REPLICAS=2", map[Component]string{Controller: "ARGOCD_CONTROLLER_SHARD=0", SecondShard: "ARGOCD_CONTROLLER_SHARD=1"}[component])
+	}
+	return env
 }
 
 // environment takes only PATH from the user, so that no kubeconfig, proxy or git setting leaks in.

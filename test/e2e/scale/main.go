@@ -1,4 +1,5 @@
-// Command scale measures the controller's health_ms for large Applications, stock beside patched, on local clusters.
+// Command scale measures the controller on local clusters, stock beside patched: its health_ms for large Applications,
+// and its CPU time for a busy fleet.
 package main
 
 import (
@@ -28,16 +29,32 @@ func main() {
 	stock := flag.String("stock", "", "the stock argocd binary")
 	patched := flag.String("patched", "", "the patched argocd binary")
 	controlPlane := flag.String("control-plane", "", "the directory that holds kube-apiserver and etcd")
+	loads := flag.String("loads", "", "large or fleet; both by default")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(*stock, *patched, *controlPlane); err != nil {
+	if err := run(*stock, *patched, *controlPlane, *loads); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(stock, patched, controlPlane string) error {
+func run(stock, patched, controlPlane, loads string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	switch loads {
+	case "large":
+		return compareLarge(ctx, stock, patched, controlPlane)
+	case "fleet":
+		return compareFleet(ctx, stock, patched, controlPlane)
+	case "":
+		if err := compareLarge(ctx, stock, patched, controlPlane); err != nil {
+			return err
+		}
+		return compareFleet(ctx, stock, patched, controlPlane)
+	}
+	return fmt.Errorf("the loads are large and fleet, not %q", loads)
+}
+
+func compareLarge(ctx context.Context, stock, patched, controlPlane string) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "RESOURCES\tSTOCK health_ms\tPATCHED health_ms\tTIMES FASTER")
 	for _, size := range sizes {
