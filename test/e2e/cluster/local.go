@@ -25,10 +25,15 @@ type LocalOptions struct {
 	ControllerImage, Engine string
 	// Guests are the binaries of more components, which the caller starts through [Host].
 	Guests map[Component]string
+	// TwoShards makes the controller shard 0, and runs Argocd as shard 1 beside it.
+	TwoShards bool
+	// ControllerEnv is added to the environment of a controller that is not in a container.
+	ControllerEnv []string
 }
 
 // local is a Cluster of child processes on loopback. It has no nodes, so nothing runs Pods.
 type local struct {
+	options LocalOptions
 	// dir holds everything that the cluster writes.
 	dir      string
 	lifeline lifeline
@@ -54,7 +59,7 @@ func StartLocal(ctx context.Context, options LocalOptions) (Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &local{dir: dir, logs: map[Component]*os.File{}, redis: miniredis.NewMiniRedis(), processes: map[Component]*process{}}
+	l := &local{options: options, dir: dir, logs: map[Component]*os.File{}, redis: miniredis.NewMiniRedis(), processes: map[Component]*process{}}
 	if err := l.start(ctx, options); err != nil {
 		if ctx.Err() == nil {
 			err = fmt.Errorf("%w\n%s", err, RecentLogs(ctx, l))
@@ -99,6 +104,9 @@ func (l *local) prepareDir(ctx context.Context, options LocalOptions) (err error
 		Controller: options.Argocd,
 	}
 	maps.Copy(binaries, options.Guests)
+	if options.TwoShards {
+		binaries[SecondShard] = options.Argocd
+	}
 	for component, binary := range binaries {
 		if binary, err = filepath.Abs(binary); err != nil {
 			return err
