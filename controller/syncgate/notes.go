@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/util/lua/healthcheck"
-	"argocd-health/util/lua/healthvm"
 	"github.com/argoproj/argo-cd/v3/common"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
@@ -120,11 +119,8 @@ func results(state *appv1.OperationState) appv1.ResourceResults {
 // digest goes by the kind alone, because a hook may be gone by the time that it is compared.
 func digest(gk schema.GroupKind, overrides map[string]appv1.ResourceOverride) string {
 	var text []byte
-	for _, check := range healthcheck.For(overrides).Matcher().Explain(gk).Order() {
+	for _, check := range healthcheck.For(overrides).Reachable(gk) {
 		text = fmt.Appendf(text, "%s %t %s", check, check.UseOpenLibs, check.Script)
-		if !healthvm.NamesNextHealth(check.Script) {
-			break
-		}
 	}
 	sum := sha256.Sum256(text)
 	return fmt.Sprintf("sha256:%x", sum[:8])

@@ -4,10 +4,12 @@ package healthcheck
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/util/lua/healthmatch"
 	"argocd-health/util/lua/healthvm"
@@ -109,6 +111,15 @@ func (c *Checks) Matcher() *healthmatch.Matcher {
 // Explain returns the check that judges obj, and why each other check that matches it lost.
 func (c *Checks) Explain(obj *unstructured.Unstructured) healthmatch.Explanation {
 	return c.Matcher().ExplainObject(obj)
+}
+
+// Reachable returns the check that judges a kind, and then each that it can reach with nextHealth().
+func (c *Checks) Reachable(gk schema.GroupKind) []healthmatch.Check {
+	order := c.Matcher().Explain(gk).Order()
+	if last := slices.IndexFunc(order, func(check healthmatch.Check) bool { return !healthvm.NamesNextHealth(check.Script) }); last >= 0 {
+		return order[:last+1]
+	}
+	return order
 }
 
 // CheckFor returns the check that is tried first for obj, or the zero Check if there is none.

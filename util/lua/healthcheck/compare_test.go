@@ -17,17 +17,17 @@ func TestChanged(t *testing.T) {
 		override appv1.ResourceOverride
 		want     bool
 	}{
-		"the winner's script":    {exact, appv1.ResourceOverride{HealthLua: "new"}, true},
-		"the winner's libraries": {exact, appv1.ResourceOverride{HealthLua: "exact", UseOpenLibs: true}, true},
-		"the winner's removal":   {exact, appv1.ResourceOverride{}, true},
-		"a loser's script":       {wide, appv1.ResourceOverride{HealthLua: "new"}, true},
-		"a new loser":            {"*/*", appv1.ResourceOverride{HealthLua: "new"}, true},
-		"the winner's actions":   {exact, appv1.ResourceOverride{HealthLua: "exact", Actions: "new"}, false},
-		"a key with no script":   {"*/*", appv1.ResourceOverride{UseOpenLibs: true}, false},
-		"another kind":           {"example.com/Gadget", appv1.ResourceOverride{HealthLua: "new"}, false},
+		"the winner's script":     {exact, appv1.ResourceOverride{HealthLua: "new"}, true},
+		"the winner's libraries":  {exact, appv1.ResourceOverride{HealthLua: passOn, UseOpenLibs: true}, true},
+		"the winner's removal":    {exact, appv1.ResourceOverride{}, true},
+		"the script that it asks": {wide, appv1.ResourceOverride{HealthLua: "new"}, true},
+		"a script that none asks": {"*/*", appv1.ResourceOverride{HealthLua: "new"}, false},
+		"the winner's actions":    {exact, appv1.ResourceOverride{HealthLua: passOn, Actions: "new"}, false},
+		"a key with no script":    {"*/*", appv1.ResourceOverride{UseOpenLibs: true}, false},
+		"another kind":            {"example.com/Gadget", appv1.ResourceOverride{HealthLua: "new"}, false},
 	} {
-		before := For(map[string]appv1.ResourceOverride{exact: {HealthLua: "exact"}, wide: {HealthLua: "wide"}})
-		edited := map[string]appv1.ResourceOverride{exact: {HealthLua: "exact"}, wide: {HealthLua: "wide"}}
+		before := For(map[string]appv1.ResourceOverride{exact: {HealthLua: passOn}, wide: {HealthLua: "wide"}})
+		edited := map[string]appv1.ResourceOverride{exact: {HealthLua: passOn}, wide: {HealthLua: "wide"}}
 		edited[edit.key] = edit.override
 		gk := schema.GroupKind{Group: "example.com", Kind: "Widget"}
 		assert.Equal(t, edit.want, Changed(before, For(edited), gk), name)
