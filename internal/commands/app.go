@@ -59,7 +59,7 @@ cannot reach or may not list is reported as not read, and makes the Application 
 
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		source.fromCluster = true
-		parsed, err := source.load(cmd.Context(), nil)
+		parsed, err := source.load(cmd.Context(), nil, target())
 		if err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func newAppReport(app *live.Application, judged judge.Application) appReport {
 			v, ok = verdicts[judge.Resource{Group: task.Group, Kind: task.Kind, Name: task.Name}]
 		}
 		if !ok {
-			v = judge.Verdict{Resource: name, Health: judge.Health{Message: "not among the Application's resources yet"}}
+			v = judge.Verdict{Resource: name, Message: "not among the Application's resources yet"}
 		}
 		report.Sync.WaitsFor = append(report.Sync.WaitsFor, v)
 	}

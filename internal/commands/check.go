@@ -55,7 +55,7 @@ ignores, are shown but not counted.`,
 
 	chooseJudge := func(ctx context.Context, paths []string) (func(*unstructured.Unstructured) judge.Verdict, error) {
 		if !cmd.Flags().Changed("script") {
-			parsed, err := source.load(ctx, paths)
+			parsed, err := source.load(ctx, paths, target())
 			if err != nil {
 				return nil, err
 			}

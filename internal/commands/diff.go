@@ -12,6 +12,7 @@ import (
 
 	"argocd-health/internal/judge"
 	"argocd-health/internal/output"
+	"argocd-health/internal/settings"
 )
 
 const flagOldPath = "old-" + flagPath
@@ -68,14 +69,17 @@ not. It changes nothing. It exits with 1 if anything changes, or could not be re
 		case slices.Contains(*oldPaths, ""):
 			return fmt.Errorf("--%s is empty", flagOldPath)
 		}
-		parsed, err := source.load(cmd.Context(), slices.Concat(args, *oldPaths))
+		parsed, err := source.load(cmd.Context(), slices.Concat(args, *oldPaths), judge.Patched)
 		if err != nil {
 			return err
 		}
 		diff, sides := judge.Diff{Before: judge.Stock.New(parsed), After: judge.Patched.New(parsed)}, [2]string{"stock", "patched"}
 		if len(*oldPaths) > 0 {
-			old, err := source.files(*oldPaths...).load(cmd.Context(), args)
-			if err != nil {
+			old, err := source.files(*oldPaths...).load(cmd.Context(), args, judge.Patched)
+			if errors.Is(err, settings.ErrNotFound) {
+				s.notef("note: the old settings count as empty: %v", err)
+				old = settings.Of(nil)
+			} else if err != nil {
 				return err
 			}
 			diff.Before, sides = judge.Patched.New(old), [2]string{"old", "new"}

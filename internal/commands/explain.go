@@ -45,7 +45,7 @@ A kind in the core group is written alone. Given resources, it also runs the win
 	wantsJSON, target := outputFlag(cmd), targetFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		parsed, err := source.load(cmd.Context(), args)
+		parsed, err := source.load(cmd.Context(), args, target())
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/client-go/discovery"
 
 	"argocd-health/internal/export"
+	"argocd-health/internal/judge"
 )
 
 func newExportCommand(s *streams, source *settingsSource) *cobra.Command {
@@ -41,7 +42,7 @@ source, and export again when it or the kinds change.`,
 		if scripts.has(export.StockScripts) && slices.ContainsFunc(scripts.chosen, func(set string) bool { return set != export.StockScripts }) {
 			return usageError(cmd, errors.New("--with-scripts takes stock's scripts or the patched build's, not both"))
 		}
-		parsed, err := source.load(cmd.Context(), paths)
+		parsed, err := source.load(cmd.Context(), paths, judge.Patched)
 		if err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ hardly as meant. Each script is run on a resource with no status.`,
 	ignored := (&choices[settings.Rule]{allowed: settings.WarningRules}).register(cmd, "ignore", "", "Warnings to leave out")
 
 	lintSettings := func(source *settingsSource) ([]settings.Finding, error) {
-		parsed, err := source.parse(cmd.Context())
+		parsed, err := source.parse(cmd.Context(), target())
 		if err != nil {
 			return nil, err
 		}

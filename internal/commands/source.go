@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"argocd-health/internal/input"
+	"argocd-health/internal/judge"
 	"argocd-health/internal/settings"
 	argocli "github.com/argoproj/argo-cd/v3/util/cli"
 )
@@ -56,11 +57,11 @@ func (source *settingsSource) isSet() bool {
 }
 
 // load returns settings that Argo CD accepts, and warns of the parts that it ignores. inputs are the command's paths.
-func (source *settingsSource) load(ctx context.Context, inputs []string) (*settings.Settings, error) {
+func (source *settingsSource) load(ctx context.Context, inputs []string, target judge.Target) (*settings.Settings, error) {
 	if slices.Contains(source.paths, input.Stdin) && slices.Contains(inputs, input.Stdin) {
 		return nil, errors.New("standard input cannot hold both the settings and the resources")
 	}
-	parsed, err := source.parse(ctx)
+	parsed, err := source.parse(ctx, target)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,7 @@ func (source *settingsSource) load(ctx context.Context, inputs []string) (*setti
 }
 
 // parse returns the settings whatever their faults. With no source they are empty.
-func (source *settingsSource) parse(ctx context.Context) (*settings.Settings, error) {
+func (source *settingsSource) parse(ctx context.Context, target judge.Target) (*settings.Settings, error) {
 	cm, err := source.read(ctx)
 	if err != nil {
 		return nil, err
@@ -81,7 +82,11 @@ func (source *settingsSource) parse(ctx context.Context) (*settings.Settings, er
 	for _, note := range cm.Notes {
 		source.streams.notef("note: %s", note)
 	}
-	return cm.Parse(ctx)
+	parsed, err := cm.Parse(ctx)
+	if err == nil && target == judge.Stock {
+		parsed.ExcuseGeneric()
+	}
+	return parsed, err
 }
 
 func (source *settingsSource) read(ctx context.Context) (*settings.ConfigMap, error) {

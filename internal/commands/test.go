@@ -64,7 +64,7 @@ judged by the health.lua beside the suite, or else by the built-in checks. Findi
 	wantsCoverage := cmd.Flags().Bool("coverage", false, "List the lines of each script that no test reached")
 
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		parsed, err := source.load(cmd.Context(), nil)
+		parsed, err := source.load(cmd.Context(), nil, target())
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ var ScriptSets = map[string][]string{
 	"olm":        {"operators.coreos.com", "olm.operatorframework.io"},
 }
 
-// StockScripts, in place of the ScriptSets, asks for the opposite: stock's built-in checks, for the patched build.
+// StockScripts asks for the opposite of the ScriptSets: stock's built-in checks, for the patched build.
 const StockScripts = "stock"
 
 // Result is the exported settings, in the shape that they were given in.
@@ -83,6 +83,7 @@ func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets
 	if !toStock {
 		result.warnOfOverlap(parsed.Overrides)
 		result.warnOfWhatStockLacks(parsed)
+		result.warnOfNextHealth(pins)
 	}
 	return result, nil
 }

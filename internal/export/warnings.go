@@ -77,3 +77,17 @@ func (r *Result) warnOfWhatStockLacks(parsed *settings.Settings) {
 		}
 	}
 }
+
+// warnOfNextHealth names each script whose verdict a pin does not preserve, since it depends on the checks below it.
+func (r *Result) warnOfNextHealth(pins map[string]healthmatch.Check) {
+	named := map[string]bool{}
+	for _, check := range pins {
+		if healthvm.NamesNextHealth(check.Script) {
+			named[check.Key] = true
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(named)) {
+		r.warnf("the script of %q uses nextHealth, so its exact keys may give other verdicts: stock has no next check, "+
+			"and on the patched build the next is %[1]q itself, which then runs twice", key)
+	}
+}

@@ -210,3 +210,15 @@ func failsOnAFixture(t *testing.T, dir, script string) (fails bool) {
 	}
 	return fails
 }
+
+func TestAWrongStatusIsReportedOnce(t *testing.T) {
+	t.Parallel()
+	for script, want := range map[string][]string{
+		`return {status = "Ready"}`:                {"unknown-status a.io/A"},
+		`return "Healthy"`:                         {"result-field a.io/A"},
+		`return {status = "Re" .. "ady"}`:          {"no-status a.io/A"},
+		`return {status = obj.status and "Ready"}`: {"unknown-status a.io/A", "no-status a.io/A"},
+	} {
+		assert.ElementsMatch(t, want, lintScripts(t, map[string]string{"a.io/A": script}), script)
+	}
+}

@@ -52,6 +52,10 @@ local function attempt(guesses)
     run.failure = tostring(result)
   elseif result ~= nil and not (type(result) == "table" and statuses[result.status or ""]) then
     run.failure = "it returns no valid status"
+    local word = type(result) == "table" and result.status or result
+    if type(word) == "string" and word ~= "" then
+      run.failure = run.failure .. ', but "' .. word .. '"'
+    end
   end
   return run
 end

@@ -3,6 +3,7 @@ package lint
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
@@ -25,12 +26,15 @@ func (l *linter) checkScript(r rule) {
 		// Run it with the libraries below, so that this fault does not hide another.
 		r.UseOpenLibs = true
 	}
-	for _, m := range script.Mistakes(r.Script, l.target == judge.Stock) {
+	mistakes := script.Mistakes(r.Script, l.target == judge.Stock)
+	for _, m := range mistakes {
 		l.report(r.at.AtLine(m.Line), m.Rule, fmt.Sprintf("line %d: %s", m.Line, m.Problem), m.Remedy)
 	}
 	for i, gk := range sampleKinds(r, stringsOf(proto)) {
 		line, failure := failureWithoutStatus(r, gk, l.target)
-		if failure == "" {
+		// A wrong status is reported once, where it is written.
+		_, word, isWrong := strings.Cut(failure, "no valid status, but ")
+		if failure == "" || isWrong && slices.ContainsFunc(mistakes, func(m script.Mistake) bool { return strings.HasPrefix(m.Problem, word) }) {
 			continue
 		}
 		if i > 0 {

@@ -12,7 +12,7 @@ import (
 	"github.com/yuin/gopher-lua/parse"
 )
 
-// Silence, put before a script, keeps a second run from printing again.
+// Silence goes before a script, to keep a second run from printing again.
 const Silence = "print = function() end "
 
 // tracer runs a marked script, and returns the lines that it reached as its message. The script may assign to any global.

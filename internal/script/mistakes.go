@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
-	"argocd-health/util/lua/healthvm"
 )
 
 var (
@@ -57,7 +57,12 @@ func Mistakes(text string, onStock bool) []Mistake {
 	in := &inspection{program: p}
 	for _, r := range p.functions[p.main].returns {
 		if len(r.Exprs) > 0 { // Argo CD takes the last value.
-			in.results = append(in.results, only[*ast.TableExpr](p.values(r.Exprs[len(r.Exprs)-1]))...)
+			values := p.values(r.Exprs[len(r.Exprs)-1])
+			in.results = append(in.results, only[*ast.TableExpr](values)...)
+			if texts := only[*ast.StringExpr](values); len(texts) > 0 && len(texts) == len(values) {
+				in.report(settings.ResultField, r.Line(), fmt.Sprintf("%q is returned as a string, which is an error: the result must be a table", texts[0].Value),
+					fmt.Sprintf("write: return {status = %q}", cmp.Or(meant(texts[0].Value, statuses), "Healthy")))
+			}
 		}
 	}
 	in.collectStores()
@@ -70,6 +75,7 @@ func Mistakes(text string, onStock bool) []Mistake {
 		}
 	}
 	in.checkConditions()
+	in.checkBareConditions()
 	in.checkReturns()
 	in.checkNextHealth(onStock)
 	return in.mistakes
@@ -137,9 +143,37 @@ func (in *inspection) checkField(s store) {
 	}
 	// A script may keep a reason of its own beside the message.
 	isSynonym := slices.Contains(synonyms[field], strings.ToLower(s.field))
-	if !isSynonym || !slices.ContainsFunc(in.stores, func(other store) bool { return strings.EqualFold(other.field, field) }) {
+	if !isSynonym || !in.isRead(s.field) && !in.isSetBeside(s, field) {
 		in.report(settings.ResultField, s.line, fmt.Sprintf("Argo CD does not read the field %q of the result", s.field), fmt.Sprintf("write %q", field))
 	}
+}
+
+// isRead reports whether the script itself uses a field of the result.
+func (in *inspection) isRead(field string) bool {
+	var targets []ast.Expr
+	for n := range all(in.main) {
+		if assignment, ok := n.(*ast.AssignStmt); ok {
+			targets = append(targets, assignment.Lhs...)
+		} else if table, name := fieldOf(n); name == field && in.isResult(table) && !slices.Contains(targets, n.(ast.Expr)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSetBeside reports whether the innermost block around a store also sets a field.
+func (in *inspection) isSetBeside(s store, field string) bool {
+	var innermost []ast.Stmt
+	for n := range all(in.main) {
+		for _, statements := range blocksOf(n) {
+			if contains(statements, s.value) {
+				innermost = statements
+			}
+		}
+	}
+	return slices.ContainsFunc(in.stores, func(other store) bool {
+		return strings.EqualFold(other.field, field) && contains(innermost, other.value)
+	})
 }
 
 func (in *inspection) checkStatus(s store) {
@@ -223,13 +257,58 @@ func (in *inspection) statusComparisons() (found []comparison) {
 	for n := range all(in.main) {
 		if op, ok := n.(*ast.RelationalOpExpr); ok {
 			for _, sides := range [][2]ast.Expr{{op.Lhs, op.Rhs}, {op.Rhs, op.Lhs}} {
-				if table, name := fieldOf(sides[0]); name == "status" {
+				if table := in.statusOwner(sides[0]); table != nil {
 					found = append(found, comparison{table, sides[1]})
 				}
 			}
 		}
 	}
 	return found
+}
+
+// statusOwner returns x if expr is x.status, or a name or a field of a table that is given nothing else. Or it is nil.
+func (in *inspection) statusOwner(expr ast.Expr) (owner ast.Expr) {
+	if table, name := fieldOf(expr); name == "status" {
+		return table
+	}
+	var values []ast.Expr
+	if get, ok := expr.(*ast.AttrGetExpr); ok && in.variable(get.Object) != nil {
+		values = in.variable(get.Object).fields
+	} else if v := in.variable(expr); v != nil {
+		values = v.values
+	}
+	for _, value := range values {
+		var name string
+		if owner, name = fieldOf(value); name != "status" {
+			return nil
+		}
+	}
+	return owner
+}
+
+// checkBareConditions finds a script that only asks whether a condition has a status, and never what that is.
+func (in *inspection) checkBareConditions() {
+	var tested []node
+	line := 0
+	for n := range all(in.main) {
+		switch n := n.(type) {
+		case *ast.IfStmt:
+			tested = append(tested, n.Condition)
+		case *ast.LogicalOpExpr, *ast.UnaryNotOpExpr:
+			if slices.Contains(tested, node(n)) {
+				tested = append(tested, children(n)...)
+			}
+		}
+		if table, name := fieldOf(n); name == "status" && !in.isResult(table) && in.comesFromConditions(table, map[*variable]bool{}) {
+			if !slices.Contains(tested, n) {
+				return
+			}
+			line = cmp.Or(line, n.Line())
+		}
+	}
+	if line > 0 {
+		in.report(settings.BooleanStatus, line, `a condition's status is a string, so "False" counts as true too`, `compare it: status == "True"`)
+	}
 }
 
 func (in *inspection) comparesStatus(of func(table ast.Expr) bool, text string) bool {
@@ -316,25 +395,4 @@ func (in *inspection) ends(statements []ast.Stmt) bool {
 		}
 		return false
 	})
-}
-
-// checkNextHealth lets a script pass that also names the function without calling it, to see whether it is there.
-func (in *inspection) checkNextHealth(onStock bool) {
-	const name = healthvm.NextHealth
-	var calls []int
-	uses := 0
-	for n := range all(in.main) {
-		if call, ok := n.(*ast.FuncCallExpr); ok && in.undefined(call.Func) == name {
-			calls = append(calls, call.Line())
-		} else if in.undefined(n) == name {
-			uses++
-		}
-	}
-	rule := settings.NoRollback
-	if onStock {
-		rule = settings.NotOnStock
-	}
-	if uses > 0 && uses == len(calls) {
-		in.report(rule, calls[0], "stock has no "+name+"(), so the script fails there", "call it only after: if "+name+" then")
-	}
 }

@@ -19,6 +19,8 @@ type node = ast.PositionHolder
 type variable struct {
 	// values are all that is assigned or passed to it, on any path.
 	values []ast.Expr
+	// fields are all that is assigned to a field of it.
+	fields []ast.Expr
 	// loopsOver is what a for loop takes it from.
 	loopsOver []ast.Expr
 	// isTested says that it is compared or used as a key, so that not all of its values need get any further.
@@ -164,6 +166,9 @@ func (p *program) assignTo(targets, values []ast.Expr) {
 	variables := make([]*variable, len(targets))
 	for i, target := range targets {
 		variables[i] = p.variable(target)
+		if get, ok := target.(*ast.AttrGetExpr); ok && p.variable(get.Object) != nil && i < len(values) {
+			p.variable(get.Object).fields = append(p.variable(get.Object).fields, values[i])
+		}
 	}
 	assign(variables, values)
 }
@@ -248,6 +253,18 @@ func all(n node) iter.Seq[node] {
 	}
 }
 
+// blocksOf returns the lists of statements right below n.
+func blocksOf(n node) [][]ast.Stmt {
+	if branch, ok := n.(*ast.IfStmt); ok {
+		return [][]ast.Stmt{branch.Then, branch.Else}
+	}
+	return [][]ast.Stmt{only[ast.Stmt](children(n))}
+}
+
+func contains(statements []ast.Stmt, wanted node) bool {
+	return slices.ContainsFunc(statements, func(s ast.Stmt) bool { return slices.Contains(slices.Collect(all(s)), wanted) })
+}
+
 // children uses reflection, since gopher-lua has no walker and some thirty types of node.
 func children(n node) []node {
 	return nodesIn(reflect.ValueOf(n).Elem())
@@ -266,7 +283,7 @@ func nodesIn(value reflect.Value) (found []node) {
 			found = append(found, nodesIn(value.Index(i))...)
 		}
 	case reflect.Pointer, reflect.Interface:
-		if n, ok := value.Interface().(node); ok {
+		if n, ok := reflect.TypeAssert[node](value); ok {
 			return []node{n}
 		}
 		return nodesIn(value.Elem())

@@ -51,6 +51,18 @@ func TestMistakes(t *testing.T) {
 		"x = obj.status.ready == true or obj.status.sync.status == true" + healthy:              "",
 		loop + "end for _, c in ipairs(obj.status.nodes) do x = c.status == true end" + healthy: "",
 
+		loop + "if c.type == 'A' and c.status then return nil end end" + healthy:             "boolean-condition:1",
+		loop + "if c.status and c.status == 'True' then return nil end end" + healthy:        "",
+		loop + "local s = c.status x = s == true end" + healthy:                              "boolean-condition:1",
+		"by = {} " + loop + "by[c.type] = c.status end x = by.A == true" + healthy:           "boolean-condition:1",
+		"by = {} " + loop + "by[c.type] = c.status == 'True' end x = by.A == true" + healthy: "",
+
+		"hs = {status = 'Healthy'} if obj.a then\nhs.state = 'Degraded' end return hs": "result-field:2",
+		"hs = {} if obj.a then hs.message = 'a' else\nhs.msg = 'b' end return hs":      "result-field:2",
+		"hs = {} if obj.a then hs.reason = 'a' end hs.message = hs.reason return hs":   "",
+		"if obj.a then\nreturn 'Healthy' end return nil":                               "result-field:2",
+		"local hs = '' hs = {status = 'Healthy'} return hs":                            "",
+
 		"return {staus = 'Healthy'}":                               "result-field:1",
 		"hs = {status = 'Healthy'}\nhs.reason = 'x' return hs":     "result-field:2",
 		"return {status = 'Healthy', deletionMesage = 'x'}":        "result-field:1",
@@ -78,9 +90,23 @@ func TestMistakesOnStock(t *testing.T) {
 	for text, want := range map[string]string{
 		"m = {}\nreturn {status = 'Degraded', message = m}":                    "result-field:2",
 		"m = {} m = table.concat(m) return {status = 'Degraded', message = m}": "",
-		"\nreturn nextHealth()":                                    "not-on-stock:2",
-		"return nextHealth and nextHealth()":                       "",
-		"function nextHealth() return nil end return nextHealth()": "",
+		"\nreturn nextHealth()":                                                               "not-on-stock:2",
+		"return nextHealth and nextHealth()":                                                  "",
+		"local h = nextHealth() if nextHealth then return h end return nil":                   "not-on-stock:1",
+		"local n = nextHealth return n()":                                                     "not-on-stock:1",
+		"if nextHealth then x = 1 end return nextHealth()":                                    "not-on-stock:1",
+		"if nextHealth or obj.a then return nextHealth() end return nil":                      "not-on-stock:1",
+		"if nextHealth == nil then return nextHealth() end return nil":                        "not-on-stock:1",
+		"function f() return nextHealth() end return f()":                                     "not-on-stock:1",
+		"function f() return nextHealth() end return nextHealth and f()":                      "",
+		"if not nextHealth then return nil end return nextHealth()":                           "",
+		"if nextHealth == nil then return nil else return nextHealth() end":                   "",
+		"if obj.a and type(nextHealth) == 'function' then return nextHealth() end return nil": "",
+		"local has = nextHealth ~= nil return has and nextHealth() or nil":                    "",
+		"local n = nextHealth or function() end return n()":                                   "",
+		"local n = nextHealth return n and n()":                                               "",
+		"local ok, h = pcall(nextHealth) return ok and h or nil":                              "",
+		"function nextHealth() return nil end return nextHealth()":                            "",
 	} {
 		assert.Equal(t, want, describe(Mistakes(text, true)), text)
 	}

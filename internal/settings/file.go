@@ -2,8 +2,10 @@ package settings
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,17 +24,21 @@ var (
 	templateLine = regexp.MustCompile(`(?m)^\s*\{\{-?\s*(\$?\.[A-Z]|(include|tpl|toYaml|range|with) )`)
 )
 
+// ErrNotFound says that no file has settings.
+var ErrNotFound = errors.New("found neither a ConfigMap named " + common.ArgoCDConfigMapName + " nor Helm values, an ArgoCD resource or a patch that sets it")
+
 // FromFiles finds the settings in files, and merges them as Helm does: a setting replaces an earlier one of its name.
 func FromFiles(files ...input.File) (*ConfigMap, error) {
 	cm := &ConfigMap{Source: files[0].Name, Data: map[string]string{}, written: map[string]written{}, files: files}
 	var strays []entry
 	var empty []string
+	var all []part
 	for _, file := range files {
 		tops, err := documents(file)
 		if err != nil {
 			return nil, err
 		}
-		found := search{taken: map[cursorID]bool{}}
+		found := search{taken: map[cursorID]bool{}, holders: map[string]cursor{}}
 		for _, top := range tops {
 			found.visit(top, scope{})
 		}
@@ -43,15 +49,27 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 		if strays = append(strays, found.strays...); len(parts) == 0 && len(found.strays) == 0 {
 			empty = append(empty, file.Name)
 		}
-		for _, p := range parts {
-			if err := cm.merge(p); err != nil {
-				return nil, err
-			}
+		all = append(all, parts...)
+		isGiven := func(name string) bool {
+			return slices.ContainsFunc(files, func(f input.File) bool { return filepath.Clean(f.Name) == filepath.Join(filepath.Dir(file.Name), name) })
+		}
+		if unread := slices.DeleteFunc(found.unread, isGiven); len(unread) > 0 {
+			slices.Sort(unread)
+			cm.Notes = append(cm.Notes, fmt.Sprintf("%s: it also names what was not read: %s; to include that, give what kustomize build or helm template makes",
+				file.Name, strings.Join(slices.Compact(unread), ", ")))
 		}
 	}
 	if len(empty) == len(files) {
-		return nil, fmt.Errorf("%s: found neither a ConfigMap named %s nor Helm values, an ArgoCD resource or a patch that sets it; "+
-			"if it names other files, give those, or what kustomize build or helm template makes of them", strings.Join(empty, ", "), common.ArgoCDConfigMapName)
+		return nil, fmt.Errorf("%s: %w; if it names other files, give those, or what kustomize build or helm template makes of them", strings.Join(empty, ", "), ErrNotFound)
+	}
+	all, err := supersede(all)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range all {
+		if err := cm.merge(p); err != nil {
+			return nil, err
+		}
 	}
 	for _, name := range empty {
 		cm.Notes = append(cm.Notes, name+": it sets nothing in "+common.ArgoCDConfigMapName)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"argocd-health/internal/input"
+	"argocd-health/internal/keys"
 	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
 )
@@ -54,6 +55,10 @@ type scope struct {
 	target, holder string
 	// unused says that nothing here reaches Argo CD.
 	unused bool
+	// inOperator says that it is in an ArgoCD resource.
+	inOperator bool
+	// others name what has more of the same settings, and is not read.
+	others []string
 }
 
 // search collects what one file holds.
@@ -63,30 +68,32 @@ type search struct {
 	strays []entry
 	// releases are the HelmReleases, each of which may take values from ConfigMaps.
 	releases []*cursor
-	// taken are the mappings that are in a candidate.
+	// holders are the data of the ConfigMaps and Secrets, by name.
+	holders map[string]cursor
+	// unread are the others of the layers. It is set by layers.
+	unread []string
+	// taken are the values that have been read.
 	taken map[cursorID]bool
 	errs  []error
 }
 
 // layers returns the parts of the best candidate, each of which overrides those before it.
 func (s *search) layers() ([]part, error) {
+	unread := map[*cursor][]string{}
 	for _, release := range s.releases {
-		sources := release.at("spec", "valuesFrom").items()
-		for i, c := range s.candidates {
-			if at := slices.IndexFunc(sources, func(source cursor) bool { return source.get("name") == c.holder }); at >= 0 && c.holder != "" {
-				s.candidates[i].owner, s.candidates[i].order = release, at-len(sources)
-			}
-		}
+		unread[release] = s.followValuesFrom(release)
 	}
+	s.candidates = slices.DeleteFunc(s.candidates, func(c candidate) bool { return c.unused })
 	if err := errors.Join(s.errs...); err != nil || len(s.candidates) == 0 {
 		return nil, err
 	}
 	best := slices.MinFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
 	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.order, b.order) })
 	var parts []part
+	s.unread = unread[best.owner]
 	for _, c := range s.candidates {
 		if c.owner == best.owner {
-			parts = append(parts, c.part)
+			parts, s.unread = append(parts, c.part), append(s.unread, c.others...)
 		} else if c.rank == best.rank {
 			return nil, fmt.Errorf("%s: it holds a second %s, after that of document %d", c.home.doc, common.ArgoCDConfigMapName, best.home.doc.Number)
 		}
@@ -130,9 +137,10 @@ func (s *search) visit(c cursor, in scope) {
 }
 
 func (s *search) visitText(c cursor, in scope) {
-	if len(s.errs) > 0 || !worthParsing.MatchString(c.text()) {
+	if len(s.errs) > 0 || s.taken[c.id()] || !worthParsing.MatchString(c.text()) {
 		return
 	}
+	s.taken[c.id()] = true
 	tops, err := c.inner()
 	if errors.Is(err, input.ErrLimit) || err != nil && strings.Contains(c.text(), Customizations) {
 		s.errs = append(s.errs, fmt.Errorf("%w, in the text of %s", err, strings.Join(c.path, ".")))
@@ -149,6 +157,9 @@ func (s *search) visitFields(c cursor, in scope) {
 	// Kustomize applies the strategic merge patches before the others.
 	order := func(key string) string { return strings.Replace(key, strategicPatches, "patch", 1) }
 	for _, key := range slices.SortedFunc(maps.Keys(c.fields()), func(a, b string) int { return cmp.Compare(order(a), order(b)) }) {
+		if field := c.at(key); in.inOperator && !s.taken[field.id()] && keys.Resembles(2, key, operatorChecks) {
+			s.strays = append(s.strays, entry{key, field.value, field.written()})
+		}
 		below := in
 		// Argo CD reads an Application's values only if it has no valuesObject.
 		below.unused = in.unused || key == "values" && c.has("valuesObject")
@@ -159,12 +170,19 @@ func (s *search) visitFields(c cursor, in scope) {
 // recognize adds the candidate that a mapping is, if any, and returns the scope of its fields.
 func (s *search) recognize(c cursor, in scope) scope {
 	kind, name := c.get("kind"), cmp.Or(in.target, c.get("metadata", "name"))
+	in.others = slices.Concat(in.others, otherValues(c))
 	switch configs := c.at("configs"); {
 	case kind == "ConfigMap" || kind == "" && len(c.path) == 0 && c.fields()["data"] != nil:
 		s.addData(in, name, configMapPart(c))
-		in.holder = name
+		if c.has("data") {
+			in.holder, s.holders[name] = name, c.at("data")
+		}
 	case kind == "ArgoCD" && c.has("spec"):
 		s.add(in, rankSource, operatorParts(c.at("spec"))...)
+		checks := c.at("spec", operatorChecks)
+		_, isList := checks.value.([]any)
+		in.inOperator, s.taken[checks.id()] = true, isList || checks.value == nil
+		s.taken[c.at("metadata").id()] = true // Its managedFields name the list too.
 	case configs.has("cm") || hasCustomizations(c.at("server", "config")):
 		s.add(in, rankSource, valuesParts(c)...)
 		in.unused = true
@@ -173,12 +191,14 @@ func (s *search) recognize(c cursor, in scope) scope {
 	case kind == "HelmRelease":
 		in.owner = cmp.Or(in.owner, &c)
 		s.releases = append(s.releases, &c)
-	case kind == "Secret":
-		in.holder = name
+	case kind == "Secret" && c.has("stringData"):
+		in.holder, s.holders[name] = name, c.at("stringData")
+	case c.has("literals") && c.get("name") == common.ArgoCDConfigMapName:
+		s.add(in, rankNamed, generatorPart(c))
 	case c.has("patch"):
 		in.target = c.get("target", "name")
-	case c.has("patches") || c.has("patchesJson6902") || c.has(strategicPatches):
-		in.owner = cmp.Or(in.owner, &c)
+	case c.has("patches") || c.has("patchesJson6902") || c.has(strategicPatches) || c.has("configMapGenerator") || c.has("helmCharts"):
+		in.owner, in.others = cmp.Or(in.owner, &c), append(in.others, kustomizationFiles(c)...)
 	}
 	return in
 }

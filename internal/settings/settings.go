@@ -104,6 +104,9 @@ func (cm *ConfigMap) Parse(ctx context.Context) (*Settings, error) {
 		at := Mention{Written: stray.name, Place: Place{File: stray.file, Line: stray.line}}
 		f := at.Finding(UnknownField, "it stands outside the settings, so Argo CD never sees it",
 			"put it below the data of argocd-cm, configs.cm in Helm values, or spec.extraConfig in an ArgoCD resource")
+		if !isCustomization(stray.name) {
+			f.Problem, f.Remedy = "the operator reads health checks only from a list at spec."+operatorChecks, `put it there, with "- " before each check`
+		}
 		// With nothing else in the file, going on would judge by the built-in checks alone.
 		f.Fatal = cm.last == nil
 		s.Findings = append(s.Findings, f)
@@ -184,6 +187,16 @@ func (s *Settings) Generic() (map[string]healthmatch.GenericEntry, Mention) {
 		entries = nil
 	}
 	return entries, s.mention(healthmatch.GenericKey)
+}
+
+// ExcuseGeneric makes warnings of the faults in the generic check's entries, for stock, which does not read them.
+func (s *Settings) ExcuseGeneric() {
+	for i, f := range s.Findings {
+		if f.Fatal && f.Setting == healthmatch.GenericKey && !s.written[f.Setting].structured {
+			s.Findings[i].Fatal, s.Findings[i].Rule = false, NoRollback
+			s.Findings[i].Problem = strings.TrimSuffix(f.Problem, notLoaded) + "; stock ignores the setting, but the patched build would load no overrides"
+		}
+	}
 }
 
 // scanPatterns reports the keys that do not compile.

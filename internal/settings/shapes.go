@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,10 +20,13 @@ const (
 	shapeOperator
 )
 
+const operatorChecks = "resourceHealthChecks"
+
 var (
 	// patchedSetting splits the path of a JSON patch into the mapping of settings, and the name of one if it has that.
-	patchedSetting = regexp.MustCompile(`^(/data|/spec/extraConfig|.*/configs/cm)(?:/([^/]+))?$`)
-	patchedCheck   = regexp.MustCompile(`^/spec/resourceHealthChecks(/[^/]+)?$`)
+	// A slash in a customization is kept, to be reported with its key.
+	patchedSetting = regexp.MustCompile(`^(/data|/spec/extraConfig|.*/configs/cm)(?:/([^/]+|resource\.customizations.+))?$`)
+	patchedCheck   = regexp.MustCompile(`^/spec/resourceHealthChecks(?:/([^/]+)(/.+)?)?$`)
 
 	fromPointer = strings.NewReplacer("~1", "/", "~0", "~")
 	toPointer   = strings.NewReplacer("/", "~1", "~", "~0")
@@ -40,6 +44,10 @@ type part struct {
 	object map[string]any
 	// note says that current versions ignore this part.
 	note string
+	// clears says that it replaces the whole mapping of settings.
+	clears bool
+	// list is what it does to the operator's health checks, or nil.
+	list *listEdit
 }
 
 // entry is one setting. A nil value removes it.
@@ -73,6 +81,19 @@ func configMapPart(configMap cursor) part {
 	return p
 }
 
+// generatorPart follows Kustomize's configMapGenerator, which drops the quotes around a literal's value.
+func generatorPart(generator cursor) part {
+	p := part{shape: shapeConfigMap, home: generator, clears: generator.get("behavior") == "replace"}
+	for _, literal := range generator.at("literals").items() {
+		name, value, _ := strings.Cut(literal.text(), "=")
+		if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
+			value = value[1:last]
+		}
+		p.entries = append(p.entries, entry{name, value, literal.written()})
+	}
+	return p
+}
+
 // valuesParts follows the argo-cd chart 5, which merges server.config over configs.cm.
 func valuesParts(values cursor) []part {
 	parts := []part{mappingPart(shapeValues, values.at("configs", "cm"))}
@@ -91,7 +112,9 @@ func operatorParts(spec cursor) []part {
 		checks.entries = []entry{{Customizations, old.value, old.written()}}
 		checks.note = "argocd-operator ignores spec.resourceCustomizations from version 0.8 (OpenShift GitOps 1.10); there, move it to resource.customizations in spec.extraConfig"
 	}
-	checks.entries = append(checks.entries, checkEntries(spec.at("resourceHealthChecks").items()...)...)
+	if spec.has(operatorChecks) {
+		checks.list = &listEdit{checks: checkEntries(spec.at(operatorChecks).items()...)}
+	}
 	return []part{checks, extra}
 }
 
@@ -122,19 +145,27 @@ func (s *search) visitPatch(patch cursor, in scope) {
 	in.owner = cmp.Or(in.owner, &patch)
 	for _, op := range patch.items() {
 		path, value := op.get("path"), op.at("value")
-		if !slices.Contains([]string{"add", "replace", "remove"}, op.get("op")) {
+		if op.get("op") == "test" {
 			continue
 		}
 		p := part{shape: shapeOperator, home: patch, pointer: "/spec/extraConfig"}
 		switch setting, check := patchedSetting.FindStringSubmatch(path), patchedCheck.FindStringSubmatch(path); {
+		case check != nil && (check[2] != "" || op.has("from")), setting != nil && op.has("from") && isCustomization(setting[2]):
+			s.errs = append(s.errs, fmt.Errorf("%s: cannot follow the %s of %s; give what kustomize build makes of it", patch.doc, op.get("op"), path))
+			continue
+		case op.has("from"):
+			continue
 		case setting != nil && setting[2] == "":
-			p.pointer, p.entries = setting[1], entriesOf(value)
+			p.pointer, p.entries, p.clears = setting[1], entriesOf(value), true
 		case setting != nil:
 			p.pointer, p.entries = setting[1], []entry{{fromPointer.Replace(setting[2]), value.value, value.written()}}
 		case check != nil && check[1] == "":
-			p.entries = checkEntries(value.items()...)
-		case check != nil && value.value != nil:
-			p.entries = checkEntries(value)
+			p.list = &listEdit{checks: checkEntries(value.items()...)}
+		case check != nil:
+			p.list = &listEdit{op: op.get("op"), index: check[1]}
+			if value.value != nil {
+				p.list.checks = checkEntries(value)
+			}
 		case value.text() != "" && yamlHolder.MatchString(path):
 			s.visitText(value, in)
 			continue

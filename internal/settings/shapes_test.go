@@ -47,6 +47,17 @@ patchesStrategicMerge:
 	"# kept\nkind: Application\nspec: {source: {helm: {values: \"configs:\\n  cm:\\n    " + pod + ": 'yes'\"}}}":                                              3,
 	`# kept
 kind: HelmRelease
+spec: {valuesFrom: [{name: values, valuesKey: prod}], values: {configs: {cm: {}}}}
+---
+kind: ConfigMap
+metadata: {name: values}
+data:
+  prod: |
+    configs: {cm: {` + pod + `: 'yes'}}
+  dev.yaml: |
+    configs: {cm: {` + job + `: 'no'}}`: 9,
+	`# kept
+kind: HelmRelease
 spec:
   valuesFrom: [{name: first}, {name: second}]
 ---
@@ -98,12 +109,15 @@ func TestFilesAreMergedInOrder(t *testing.T) {
 func TestCustomizationsThatArgoCDNeverSees(t *testing.T) {
 	t.Parallel()
 	for text, isAlone := range map[string]bool{
-		"configs: {params: {" + pod + ": x}}":                                                  false,
-		"configs: {cm: {}}\ncontroller: {" + pod + ": x}":                                      false,
-		"kind: ArgoCD\nspec: {" + pod + ": x}":                                                 false,
-		"helm: {valuesObject: {configs: {cm: {}}}, values: 'configs: {cm: {" + pod + ": x}}'}": false,
-		"{kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {" + pod + ": x}}":    true,
-		"config: {cm: {" + pod + ": x}}":                                                       true,
+		"configs: {params: {" + pod + ": x}}":                                                                        false,
+		"configs: {cm: {}}\ncontroller: {" + pod + ": x}":                                                            false,
+		"kind: ArgoCD\nspec: {server: {resourceHealthChecks: [{kind: Pod, check: x}]}}":                              false,
+		"kind: ArgoCD\nspec: {resourceHealthChecks: {kind: Pod, check: x}}":                                          false,
+		"kind: ArgoCD\nmetadata: {managedFields: [{'f:resourceHealthChecks': {}}]}\nspec: {resourceHealthCheck: []}": false,
+		"kind: ArgoCD\nspec: {" + pod + ": x}":                                                                       false,
+		"helm: {valuesObject: {configs: {cm: {}}}, values: 'configs: {cm: {" + pod + ": x}}'}":                       false,
+		"{kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {" + pod + ": x}}":                          true,
+		"config: {cm: {" + pod + ": x}}":                                                                             true,
 	} {
 		cm, err := fromTexts(text)
 		require.NoError(t, err, text)
@@ -128,4 +142,62 @@ func TestTemplatesAreRefusedWithAHint(t *testing.T) {
 	}
 	_, err := fromTexts("configs:\n  cm:\n    " + pod + ": |\n      t = {\n      {{1}}}\n      return '{{ .Values }}'")
 	assert.NoError(t, err)
+}
+
+func TestWhatIsNotReadIsNamed(t *testing.T) {
+	t.Parallel()
+	const inline = "{patch: '[{op: add, path: /data/url, value: x}]'}"
+	for text, want := range map[string]string{
+		"resources: [../base]\npatches: [{path: p.yaml}, {path: f2}, " + inline + "]":                       "../base, p.yaml",
+		"configMapGenerator: [{name: argocd-cm, literals: [url=x], files: [a.lua]}, {name: b, files: [b]}]": "a.lua",
+		"helm: {valueFiles: [prod.yaml], values: 'configs: {cm: {}}'}\nother: {valueFiles: [b]}":            "prod.yaml",
+		"helmCharts: [{valuesFile: v.yaml, valuesInline: {configs: {cm: {}}}}]":                             "v.yaml",
+		"kind: HelmRelease\nspec: {valuesFrom: [{kind: Secret, name: s}], values: {configs: {cm: {}}}}":     "values.yaml of Secret s",
+	} {
+		cm, err := fromTexts(text, "configs: {cm: {}}")
+		require.NoError(t, err, text)
+		require.Len(t, cm.Notes, 1, text)
+		assert.Contains(t, cm.Notes[0], "not read: "+want+";")
+	}
+}
+
+func TestLaterLayersDropWhatKustomizeDrops(t *testing.T) {
+	t.Parallel()
+	const (
+		operator = "kind: ArgoCD\nspec: {extraConfig: {url: x}, resourceHealthChecks: [{kind: Pod, check: a}, {group: batch, kind: Job, check: b}]}"
+		plain    = "{kind: ConfigMap, metadata: {name: argocd-cm}, data: {" + pod + ": a}}"
+		list     = "path: /spec/resourceHealthChecks"
+	)
+	for files, want := range map[[2]string]map[string]string{
+		{operator, "kind: ArgoCD\nspec: {resourceHealthChecks: [{kind: Pod, check: c}]}"}:            {"url": "x", pod: "c"},
+		{operator, "kind: ArgoCD\nspec: {extraConfig: {url: z}}"}:                                    {"url": "z", pod: "a", job: "b"},
+		{operator, "- {op: remove, " + list + "/0}"}:                                                 {"url": "x", job: "b"},
+		{operator, "- {op: remove, " + list + "}"}:                                                   {"url": "x"},
+		{operator, "- {op: replace, " + list + "/1, value: {kind: Pod, check: c}}"}:                  {"url": "x", pod: "c"},
+		{operator, "- {op: add, " + list + "/0, value: {kind: Pod, check: c}}"}:                      {"url": "x", pod: "a", job: "b"},
+		{operator, "- {op: remove, path: /spec/extraConfig}"}:                                        {pod: "a", job: "b"},
+		{plain, "- {op: replace, path: /data, value: {url: x}}"}:                                     {"url": "x"},
+		{plain, `configMapGenerator: [{name: argocd-cm, behavior: merge, literals: ['url="a=b"']}]`}: {"url": "a=b", pod: "a"},
+		{plain, "configMapGenerator: [{name: argocd-cm, behavior: replace, literals: [url=x]}]"}:     {"url": "x"},
+		{operator, "- {op: remove, " + list + "/2}"}:                                                 nil,
+		{operator, "- {op: replace, " + list + "/0/check, value: c}"}:                                nil,
+	} {
+		cm, err := fromTexts(files[:]...)
+		if want == nil {
+			require.ErrorContains(t, err, "resourceHealthChecks", files[1])
+			continue
+		}
+		require.NoError(t, err, files[1])
+		assert.Equal(t, want, cm.Data, files[1])
+	}
+}
+
+func TestASlashInAPatchedKeyIsReported(t *testing.T) {
+	t.Parallel()
+	cm, err := fromTexts("- {op: add, path: /data/resource.customizations.health.a.io/Widget, value: return nil}")
+	require.NoError(t, err)
+	parsed, err := cm.Parse(t.Context())
+	require.NoError(t, err)
+	require.Len(t, parsed.Findings, 1)
+	assert.Equal(t, InvalidKey, parsed.Findings[0].Rule)
 }

@@ -30,6 +30,32 @@ func TestGenericCheckInEveryCommand(t *testing.T) {
 	assert.Contains(t, run(t, "", "lint", values).stdout, "[no-rollback]")
 }
 
+const plainWidget = `{apiVersion: a.io/v1, kind: Widget, metadata: {name: w}}`
+
+func TestStockIgnoresABadGenericCheck(t *testing.T) {
+	values := writeFile(t, "values.yaml", "configs: {cm: {resource.health.generic: '- 3'}}")
+	assert.Equal(t, 2, run(t, plainWidget, "check", "-", "--argocd-cm-path", values).exit)
+	assert.Zero(t, run(t, plainWidget, "check", "-", "--argocd-cm-path", values, "--target", "stock").exit)
+	assert.Equal(t, 1, run(t, "", "lint", values).exit)
+	linted := run(t, "", "lint", values, "--target", "stock")
+	assert.Zero(t, linted.exit)
+	assert.Contains(t, linted.stdout, "stock ignores the setting")
+}
+
+func TestExportWarnsOfAPinThatUsesNextHealth(t *testing.T) {
+	values := writeFile(t, "values.yaml", "configs: {cm: {resource.customizations.health.all: return nextHealth and nextHealth()}}")
+	assert.Contains(t, run(t, plainWidget, "export", "-", "--argocd-cm-path", values).stderr, `the script of "*/*" uses nextHealth`)
+}
+
+func TestDiffFromValuesThatSetNothingYet(t *testing.T) {
+	old := writeFile(t, "old.yaml", "server: {replicas: 2}")
+	values := writeFile(t, "values.yaml", `configs: {cm: {resource.customizations.health.all: 'return {status = "Degraded"}'}}`)
+	got := run(t, plainWidget, "diff", "-", "--old-argocd-cm-path", old, "--argocd-cm-path", values)
+	assert.Equal(t, 1, got.exit)
+	assert.Contains(t, got.stdout, "Degraded")
+	assert.Contains(t, got.stderr, "the old settings count as empty")
+}
+
 func TestExplainSaysWhenTheStaleGuardDecided(t *testing.T) {
 	got := run(t, "", "explain", "../operators/testdata/reported/certificate-edited-not-yet-seen.yaml")
 	assert.Contains(t, got.stdout, "The script said Healthy, but the status is about an older spec")
