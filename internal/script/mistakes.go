@@ -295,7 +295,7 @@ func (in *inspection) checkBareConditions() {
 		case *ast.IfStmt:
 			tested = append(tested, n.Condition)
 		case *ast.LogicalOpExpr, *ast.UnaryNotOpExpr:
-			if slices.Contains(tested, node(n)) {
+			if slices.Contains(tested, n) {
 				tested = append(tested, children(n)...)
 			}
 		}

@@ -172,7 +172,7 @@ func (s *search) recognize(c cursor, in scope) scope {
 	kind, name := c.get("kind"), cmp.Or(in.target, c.get("metadata", "name"))
 	in.others = slices.Concat(in.others, otherValues(c))
 	switch configs := c.at("configs"); {
-	case kind == "ConfigMap" || kind == "" && len(c.path) == 0 && c.fields()["data"] != nil:
+	case kind == "ConfigMap" && !c.has("name") || kind == "" && len(c.path) == 0 && c.fields()["data"] != nil: // A patch's target has a name.
 		s.addData(in, name, configMapPart(c))
 		if c.has("data") {
 			in.holder, s.holders[name] = name, c.at("data")

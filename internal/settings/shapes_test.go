@@ -35,7 +35,7 @@ var shapes = map[string]int{
 patches:
 - target: {name: other}
   patch: '[{op: add, path: /data/a, value: b}]'
-- target: {name: argocd-cm}
+- target: {kind: ConfigMap, name: argocd-cm}
   patch: |
     - op: replace
       path: /data/` + pod + `
