@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -83,7 +82,7 @@ func (l *local) run(ctx context.Context, component Component, readyMessage strin
 		return strings.Count(string(text), readyMessage)
 	}
 	before := timesReady()
-	p, err := l.replace(component, append(args, "--redis", l.redis.Addr(), "--logformat", "text"), "ARGOCD_BINARY_NAME="+string(component))
+	p, err := l.replace(component, append(args, "--redis", l.redis.Addr(), "--logformat", "text"), l.role(component)...)
 	if err == nil {
 		err = p.await(ctx, func() bool { return timesReady() > before })
 	}
@@ -105,7 +104,7 @@ func (l *local) replace(component Component, args []string, env ...string) (p *p
 	if l.inContainer(component) {
 		p, err = l.container.start(l.program(component), args, l.logs[component])
 	} else {
-		p, err = startProcess(l.program(component), args, slices.Concat(l.environment(), l.role(component), env), l.logs[component])
+		p, err = startProcess(l.program(component), args, append(l.environment(), env...), l.logs[component])
 	}
 	if err == nil {
 		l.processes[component] = p

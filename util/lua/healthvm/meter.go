@@ -97,8 +97,10 @@ func (m *meter) finish() error {
 
 // Done counts an instruction.
 func (m *meter) Done() <-chan struct{} {
-	if m.instructions++; m.instructions%instructionsPerStep == 0 {
-		if m.steps++; m.steps >= m.nextCheck {
+	m.instructions++
+	if m.instructions%instructionsPerStep == 0 {
+		m.steps++
+		if m.steps >= m.nextCheck {
 			m.check()
 		}
 	}

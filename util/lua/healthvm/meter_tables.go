@@ -82,7 +82,8 @@ func meterNext(l *lua.LState, original lua.LGFunction) int {
 	if far, ok := farKeysOf(table); ok && inList {
 		original = func(l *lua.LState) int {
 			next, value := far.next(l, table, key)
-			if l.Push(next); next == lua.LNil {
+			l.Push(next)
+			if next == lua.LNil {
 				return 1
 			}
 			l.Push(value)

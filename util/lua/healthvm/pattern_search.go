@@ -187,7 +187,8 @@ func (s *search) balance(item *patternItem, at int) int {
 	for depth := 1; at+1 < len(s.text); at++ {
 		s.moves++
 		if s.text[at+1] == item.right {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 2
 			}
 		}
@@ -211,7 +212,8 @@ func (s *search) hasFailed(item *patternItem, at int) bool {
 // fail notes that no match goes on from a repetition at a position. With a back-reference, that would depend on the way
 // there.
 func (s *search) fail(item *patternItem, at int) {
-	if s.moves++; s.hasBackReference {
+	s.moves++
+	if s.hasBackReference {
 		return
 	}
 	word, bit := s.failureBit(item, at)

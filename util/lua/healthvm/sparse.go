@@ -32,7 +32,8 @@ var listFunctions = []string{
 var (
 	farIndex = &lua.LFunction{IsG: true, GFunction: func(l *lua.LState) int {
 		far, _ := farKeysOf(l.Get(1))
-		if meterOf(l).work(l, callSteps); listIndex(l.Get(2)) == 0 {
+		meterOf(l).work(l, callSteps)
+		if listIndex(l.Get(2)) == 0 {
 			return 0
 		}
 		l.Push(far.RawGetH(l.Get(2)))
@@ -85,7 +86,8 @@ func keepFar(l *lua.LState, table *lua.LTable, key lua.LValue) bool {
 		return false
 	}
 	// A list that is filled out of order is better off padded.
-	if far.reserve(l, key); far.last() < min(far.Len()*denseSlots, maxDenseList) {
+	far.reserve(l, key)
+	if far.last() < min(far.Len()*denseSlots, maxDenseList) {
 		far.padOnMeter(l, table)
 	}
 	return true
@@ -114,7 +116,8 @@ func (f farKeys) next(l *lua.LState, table *lua.LTable, key lua.LValue) (lua.LVa
 		}
 	}
 	for i := f.after(listIndex(key)); i <= f.Len(); i++ {
-		if meterOf(l).work(l, callSteps); f.RawGetH(f.RawGetInt(i)) != lua.LNil {
+		meterOf(l).work(l, callSteps)
+		if f.RawGetH(f.RawGetInt(i)) != lua.LNil {
 			return f.RawGetInt(i), f.RawGetH(f.RawGetInt(i))
 		}
 	}

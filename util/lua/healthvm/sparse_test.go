@@ -26,10 +26,12 @@ func TestAScriptCannotTellFarKeysFromPadding(t *testing.T) {
 	random, r := rand.New(rand.NewPCG(1, 2)), newRuntime()
 	for range 200 {
 		body := `local t, m = {}, "" local function note(...) for i = 1, select("#", ...) do m = m .. tostring((select(i, ...))) .. " " end end `
-		for range 8 {
+		chosen := make([]string, 8)
+		for i := range chosen {
 			// The first statements are the likelier, so that tables stay sparse for a while.
-			body += statements[random.IntN(1+random.IntN(len(statements)))] + "; "
+			chosen[i] = statements[random.IntN(1+random.IntN(len(statements)))] + "; "
 		}
+		body += strings.Join(chosen, "")
 		for strings.Contains(body, "@") {
 			body = strings.Replace(body, "@", keys[random.IntN(len(keys))], 1)
 		}
