@@ -36,7 +36,8 @@ var (
 	})
 	// guardField returns its argument, a key in a table constructor, or a stand-in that guardTable replaces.
 	guardField = newGuard(func(l *lua.LState) int {
-		if meterOf(l).store(l, nil, l.Get(1)); listIndex(l.Get(1)) > maxPadding {
+		meterOf(l).store(l, nil, l.Get(1))
+		if listIndex(l.Get(1)) > maxPadding {
 			l.Push(farField{l.ToNumber(1)})
 		}
 		return 1

@@ -52,7 +52,8 @@ var (
 	farLength = &lua.LFunction{IsG: true, GFunction: func(l *lua.LState) int {
 		far, _ := farKeysOf(l.Get(1))
 		for i := far.Len(); i > 0; i-- {
-			if meterOf(l).work(l, 2); far.RawGetH(far.RawGetInt(i)) != lua.LNil {
+			meterOf(l).work(l, 2)
+			if far.RawGetH(far.RawGetInt(i)) != lua.LNil {
 				l.Push(far.RawGetInt(i))
 				return 1
 			}
