@@ -69,6 +69,9 @@ func TestNextHealth(t *testing.T) {
 }
 
 func TestNextHealthSharesTheLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("several scripts run to the limit on steps")
+	}
 	const (
 		mostSteps  = "local n = 0; for i = 1, 8e6 do n = n + i * 2 end "
 		mostMemory = "held = string.rep('x', 10 * 2^20) "
