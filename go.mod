@@ -2,7 +2,7 @@ module argocd-health
 
 go 1.27.0
 
-toolchain go1.27.5
+toolchain go1.27.3
 
 tool (
 	github.com/argoproj/argo-cd/v3/cmd
