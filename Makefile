@@ -5,6 +5,8 @@ export GOTOOLCHAIN := $(shell sed -n 's/^toolchain //p' go.mod)
 export GOFLAGS := $(sort $(GOFLAGS) -trimpath -buildvcs=false)
 export GOWORK := off
 export CGO_ENABLED := 0
+# These would send cd and git to another checkout. Git sets some for its hooks, and for `git rebase --exec`.
+unexport CDPATH GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY
 
 TREE := build/argo-cd
 TOOLS := build/tools
@@ -56,7 +58,7 @@ DIST_NAMES = $(subst /,-,$(DIST_PLATFORMS))
 
 # A directory with kube-apiserver, etcd and kubectl in it saves building them.
 ifdef KUBEBUILDER_ASSETS
-CONTROL_PLANE :=
+CONTROL_PLANE := given-control-plane
 else
 CONTROL_PLANE := $(TOOLS)/kube-apiserver $(TOOLS)/etcd $(TOOLS)/kubectl
 endif
@@ -80,7 +82,7 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 .DELETE_ON_ERROR:
 .PHONY: help example build install dist image tree patches series apply-series check-series check-backports rebase rebase-abort
 .PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch e2e e2e-crossplane e2e-kind e2e-stock
-.PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet
+.PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet given-control-plane
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -91,6 +93,7 @@ example: build ## Build both binaries, and judge examples/
 build: $(addprefix bin/,$(PROGRAMS)) ## Build bin/argocd and bin/argocd-health; TOPICS=1 builds the ranking alone
 
 install: build ## Install both binaries in PREFIX/bin; REPLACE=1 replaces a stock argocd there
+	$(if $(filter-out /.local,$(PREFIX))$(DESTDIR),,$(error PREFIX or HOME is empty: name where to install, as in PREFIX=/usr/local))
 	@hack/install.sh "$(BIN_DIR)" $(addprefix bin/,$(PROGRAMS))
 
 dist: ## Write archives for PLATFORMS, and their checksums, to dist/
@@ -230,6 +233,9 @@ lint-workflows: $(ACTIONLINT) ## Run actionlint on the GitHub workflows
 
 vet: ## Run go vet
 	go vet ./...
+
+given-control-plane:
+	@[ -d "$(KUBEBUILDER_ASSETS)" ] || { echo "KUBEBUILDER_ASSETS=$(KUBEBUILDER_ASSETS) is not a directory" >&2; exit 1; }
 
 # The flags hold a hash of the tree, and the file is replaced only when they change.
 REPLACE_IF_CHANGED = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi

@@ -2,7 +2,10 @@
 # Usage: backports.sh TREE MINOR...
 # Applies topic 1, less its docs, to the newest release of each minor of Argo CD, such as v3.5, and tests what it touches.
 set -euo pipefail
-touched=$(cd "$(dirname "$0")" && pwd)/touched.sh
+# These would send cd and git to another checkout.
+unset CDPATH GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY
+here=$(dirname "$0")
+touched=$(cd "$here" && pwd)/touched.sh
 first=$(git -C "$1" rev-list --min-parents=1 HEAD | tail -n 1)
 diff=$(git -C "$1" diff-tree -p "$first~" "$first" -- ':!docs')
 shift
@@ -12,9 +15,11 @@ engine=github.com/argoproj/argo-cd/gitops-engine@v0.0.0-20260914071520-c9c369efc
 
 # copy MODULE@VERSION DIRECTORY
 copy() {
+	local source
 	go mod download "$1"
+	source=$(go list -m -f '{{.Dir}}' "$1")
 	mkdir -p "$2"
-	tar -cf - -C "$(go list -m -f '{{.Dir}}' "$1")" --exclude=./docs . | tar -xf - -C "$2"
+	tar -cf - -C "$source" --exclude=./docs . | tar -xf - -C "$2"
 	chmod -R u+w "$2"
 }
 

@@ -4,6 +4,8 @@
 # TOPICS chooses some: 3, 3-5, 3- or -5. GOLANGCI_LINT is the linter.
 # COMMITS names a commit for each topic, in place of those under HEAD. QUICK=1 leaves out the tests that are as upstream has them.
 set -euo pipefail
+# These would send cd and git to another checkout.
+unset CDPATH GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY
 touched=$(dirname "$0")/touched.sh
 
 # shellcheck disable=SC2206 # Hashes have no spaces, and bash on macOS has no mapfile.
@@ -12,6 +14,12 @@ range=${TOPICS:--}
 first=${range%-*} last=${range#*-}
 if ! [[ $range =~ ^([1-9][0-9]*)?(-([1-9][0-9]*)?)?$ ]] || ((${first:=1} > ${last:=${#topics[@]}} || last > ${#topics[@]})); then
 	echo "TOPICS=$range is not a range of the topics 1-${#topics[@]}" >&2
+	exit 2
+fi
+
+edits=$(git status --porcelain)
+if [[ -n $edits ]]; then
+	echo "Checking out the topics would lose the edits in $PWD: run this in a throwaway clone" >&2
 	exit 2
 fi
 

@@ -9,7 +9,8 @@ is_stock() {
 	[[ -e $1 && $("$1" version --client 2>/dev/null) != *"ExtraBuildInfo: argocd-health "* ]]
 }
 
-install -d "$directory"
+# On a directory that exists, install would change the mode.
+[[ -d $directory ]] || install -d "$directory"
 for binary; do
 	target=$directory/${binary##*/}
 	if [[ $target == */argocd && ${REPLACE-} != 1 ]] && is_stock "$target"; then

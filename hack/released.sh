@@ -2,7 +2,8 @@
 # Runs the released argocd-health of this commit, for the pre-commit hooks and the GitHub Action. It is downloaded once.
 # An action's files have no .git, so action.yml names the repository, and the tag or commit.
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd)
+here=$(dirname "$0")
+root=$(CDPATH='' cd "$here/.." && pwd)
 repository=${RELEASE_REPOSITORY:-$(git --git-dir="$root/.git" config remote.origin.url)}
 ref=${RELEASE_REF:-$(git --git-dir="$root/.git" rev-parse HEAD)}
 dir=$root/build/released/$ref
@@ -13,7 +14,7 @@ fail() {
 }
 
 download() {
-	local tag version machine name url
+	local tag version machine name url sum
 	# An annotated tag is listed twice, the second time with its commit and ^{}.
 	tag=$(git ls-remote --tags -- "$repository" 'v*' | sed -e 's|refs/tags/||' -e 's|\^{}$||' |
 		awk -v ref="$ref" '$1 == ref || $2 == ref { tag = $2 } END { print tag }')
@@ -24,10 +25,13 @@ download() {
 	url=$(echo "$repository" | sed -e 's|^git@\([^:]*\):|https://\1/|' -e 's|^ssh://git@|https://|' -e 's|\.git$||')/releases/download/$tag
 
 	mkdir -p "$dir"
-	cd "$(mktemp -d "$dir/download.XXXXXX")"
-	trap 'rm -rf "$PWD"' EXIT
+	# Not local: the trap runs after the function has returned.
+	work=$(mktemp -d "$dir/download.XXXXXX")
+	trap 'rm -rf "$work"' EXIT
+	cd "$work"
 	curl --fail --silent --show-error --location -O "$url/SHA256SUMS" -O "$url/$name.tar.gz" || fail "cannot download $url/$name.tar.gz"
-	grep -qxF "$(sha256sum "$name.tar.gz" 2>/dev/null || shasum -a 256 "$name.tar.gz")" SHA256SUMS || fail "$name.tar.gz does not match SHA256SUMS"
+	sum=$(sha256sum "$name.tar.gz" 2>/dev/null || shasum -a 256 "$name.tar.gz") || fail "checking the download needs sha256sum or shasum"
+	grep -qxF "$sum" SHA256SUMS || fail "$name.tar.gz does not match SHA256SUMS"
 	tar -xzf "$name.tar.gz" "$name/argocd-health"
 	mv "$name/argocd-health" "$dir/"
 }

@@ -25,7 +25,7 @@ tar -czf $name.tar.gz $name && { sha256sum $name.tar.gz || shasum -a 256 $name.t
 func newRelease(t *testing.T) sandbox {
 	t.Helper()
 	s := newSandbox(t)
-	for _, name := range []string{"awk", "cp", "gzip", "mktemp", "mv", "sha256sum", "shasum"} {
+	for _, name := range []string{"awk", "gzip", "sha256sum", "shasum"} {
 		if program, err := exec.LookPath(name); err == nil {
 			require.NoError(t, os.Symlink(program, filepath.Join(s.programs, name)))
 		}
@@ -62,9 +62,32 @@ func TestReleaseThatCannotBeTrustedIsNotRun(t *testing.T) {
 		"echo >>origin/releases/download/v1.2.3-health.1/argocd-health-v1.2.3-linux-arm64.tar.gz": "does not match SHA256SUMS",
 		"rm -rf origin/releases":  "cannot download",
 		"export RELEASE_REF=main": "main is no release",
+		`rm -f "$PATH"/sha*sum; echo >>origin/releases/download/v1.2.3-health.1/SHA256SUMS`: "needs sha256sum or shasum",
 	} {
 		out, err := newRelease(t).run(before + "\nhook/hack/released.sh lint")
 		require.Error(t, err, out)
 		assert.Contains(t, out, want)
 	}
+}
+
+func TestHookThatFailsLosesAndLeavesNothing(t *testing.T) {
+	for _, program := range []string{"dirname", "mkdir", "mktemp", "curl", "tar", "mv"} {
+		t.Run(program, func(t *testing.T) {
+			s := newRelease(t)
+			s.must(`mkdir mine && echo kept >mine/work`)
+			s.standIn(program, "exit 1")
+
+			out, err := s.run(`cd mine && ../hook/hack/released.sh lint`)
+
+			require.Error(t, err, out)
+			assert.Contains(t, s.calls(), program+" ")
+			assert.Equal(t, "mine/work hook/build/released/*/*\nkept\n", s.must(`echo mine/* hook/build/released/*/*; cat mine/work`))
+		})
+	}
+}
+
+func TestHookKeepsOnlyItsProgram(t *testing.T) {
+	out := newRelease(t).must(`mkdir -p other/hook/hack && CDPATH=$PWD/other hook/hack/released.sh lint
+		cd hook/build/released/* && echo *`)
+	assert.Equal(t, "[lint]argocd-health\n", out)
 }

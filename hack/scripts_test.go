@@ -22,7 +22,7 @@ func newSandbox(t *testing.T) sandbox {
 	t.Helper()
 	s := sandbox{t: t, dir: filepath.Join(t.TempDir(), "a checkout"), programs: t.TempDir()}
 	require.NoError(t, os.Mkdir(s.dir, 0o755))
-	for _, name := range []string{"bash", "cat", "chmod", "date", "dirname", "git", "grep", "install", "mkdir", "rm", "rmdir", "sed", "sleep", "sort", "tail", "tar", "touch", "tr"} {
+	for _, name := range strings.Fields("bash cat chmod cp date dirname git grep install make mkdir mktemp mv rm rmdir sed sleep sort tail tar touch tr") {
 		program, err := exec.LookPath(name)
 		require.NoError(t, err)
 		require.NoError(t, os.Symlink(program, filepath.Join(s.programs, name)))
@@ -33,7 +33,10 @@ func newSandbox(t *testing.T) sandbox {
 // standIn makes a program that notes its arguments in calls, and then runs script.
 func (s sandbox) standIn(name, script string) {
 	text := "#!/bin/sh\necho \"" + name + " $*\" >>\"$CALLS\"\n" + script + "\n"
-	require.NoError(s.t, os.WriteFile(filepath.Join(s.programs, name), []byte(text), 0o755))
+	file := filepath.Join(s.programs, name)
+	// A write through a link would replace the real program.
+	require.NoError(s.t, os.RemoveAll(file))
+	require.NoError(s.t, os.WriteFile(file, []byte(text), 0o755))
 }
 
 func (s sandbox) calls() string {
@@ -53,6 +56,13 @@ func (s sandbox) command(script string) *exec.Cmd {
 func (s sandbox) run(script string) (string, error) {
 	out, err := s.command(script).CombinedOutput()
 	return string(out), err
+}
+
+func (s sandbox) must(script string) string {
+	s.t.Helper()
+	out, err := s.run(script)
+	require.NoError(s.t, err, out)
+	return out
 }
 
 func TestEngine(t *testing.T) {
@@ -242,4 +252,103 @@ echo other >v3.4.9/controller/a.go
 	require.Error(t, err)
 	assert.Contains(t, out, "The backport to Argo CD v3.4 failed")
 	assert.Equal(t, 1, strings.Count(s.calls(), "go test -vet=off ./controller ./controller/report\n"), s.calls())
+}
+
+func TestInstallKeepsTheModeOfItsDirectory(t *testing.T) {
+	s := newSandbox(t)
+	s.must(`mkdir -m 700 bin && touch program && "$HACK/install.sh" bin program`)
+	info, err := os.Stat(filepath.Join(s.dir, "bin"))
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o700), info.Mode().Perm())
+}
+
+func TestEachTopicRefusesACheckoutWithEdits(t *testing.T) {
+	s := topicsSandbox(t)
+	out, err := s.run(`echo mine >controller/a.go; TOPICS=1` + eachTopic)
+	require.Error(t, err, out)
+	assert.Equal(t, "mine\n", s.must("cat controller/a.go"))
+}
+
+// withMakefile copies in the Makefile and the scripts.
+const withMakefile = `cp -R "$HACK" "$HACK/../Makefile" . && printf 'go 1.2.0\n\ntoolchain go1.2.3\n' >go.mod
+`
+
+func TestInheritedVariablesDoNotRedirectWrites(t *testing.T) {
+	const (
+		// The other checkout has a repository wherever ours makes one.
+		others = `mkdir -p other/build && git clone -q . other/build/topic && git clone -q . other/build/backport
+echo mine >other/build/topic/controller/a.go && echo mine >other/build/backport/controller/a.go
+echo /other >>.git/info/exclude
+`
+		state = `for dir in other/build/*; do git -C $dir rev-parse HEAD; git -C $dir status --short; git -C $dir diff; done`
+	)
+	for name, command := range map[string]string{
+		"apply-series": withMakefile + `git clone -q . build/argo-cd; inherit make apply-series`,
+		"backports":    `inherit "$HACK/backports.sh" . v3.5`,
+		"each-topic":   `inherit "$HACK/each-topic.sh" build`,
+	} {
+		for _, variable := range []string{"CDPATH=$PWD/other", "GIT_DIR=$other/.git", "GIT_WORK_TREE=$other", "GIT_INDEX_FILE=$other/.git/index"} {
+			t.Run(name+" "+variable, func(t *testing.T) {
+				s := topicsSandbox(t)
+				s.standIn("go", `case "$*" in *.Dir*) echo util ;; esac`)
+				before := s.must(others + state)
+
+				// With stand-ins the commands need not succeed, but each gets as far as its writes.
+				out, _ := s.run(`other=$PWD/other/build/topic; inherit() { export "` + variable + `"; "$@"; }; ` + command)
+
+				assert.Contains(t, s.calls(), "go ", out)
+				assert.Equal(t, before, s.must(state), out)
+			})
+		}
+	}
+}
+
+func TestCIRunsInItsOwnCheckoutOrNotAtAll(t *testing.T) {
+	s := newSandbox(t)
+	s.standIn("gcc", "")
+	s.standIn("make", `echo "make in ${PWD##*/}"; exit 1`)
+	s.must(`mkdir -p other/.ci && cp -R "$HACK/../.ci" .`)
+	out, _ := s.run(`CDPATH=$PWD/other .ci/run`)
+	assert.Equal(t, "make in a checkout\n", out)
+
+	s.standIn("dirname", "exit 1")
+	out, err := s.run(`.ci/run`)
+	require.Error(t, err)
+	assert.Empty(t, out)
+}
+
+func TestScriptsStopWithoutATemporaryDirectory(t *testing.T) {
+	for _, script := range []string{"test-install.sh", "offline/guest.sh"} {
+		s := newSandbox(t)
+		s.standIn("mktemp", "exit 1")
+		s.standIn("rm", "")
+		s.standIn("mkdir", "exit 1")
+		out, err := s.run(`"$HACK/` + script + `"`)
+		require.Error(t, err, out)
+		assert.Regexp(t, `^mktemp .*\n$`, s.calls(), script)
+	}
+}
+
+func TestTestInstallStaysInItsTemporaryDirectory(t *testing.T) {
+	s := topicsSandbox(t)
+	s.standIn("make", `[ "$3" != install ] || { export "$4" ${5:+"$5"}; echo "to $DESTDIR$PREFIX"; exit 1; }`)
+	out, err := s.run(`mkdir -p tmp test/e2e/testdata/overrides/overlapping-wildcards
+TMPDIR=$PWD/tmp DESTDIR=$PWD/mine "$HACK/test-install.sh"`)
+	require.Error(t, err)
+	assert.Contains(t, out, "from a clone")
+	assert.NotContains(t, out, "/mine")
+}
+
+func TestMakeRefusesAPathThatIsEmptyOrMissing(t *testing.T) {
+	for command, want := range map[string]string{
+		"HOME=$PWD PREFIX= make -o build install":      "PREFIX",
+		"make -o build install":                        "PREFIX",
+		"KUBEBUILDER_ASSETS=gone make test-kind-setup": "KUBEBUILDER_ASSETS",
+	} {
+		s := newSandbox(t)
+		s.standIn("go", "")
+		out, err := s.run(withMakefile + "echo true >hack/install.sh\n" + command)
+		require.Error(t, err, command)
+		assert.Contains(t, out, want)
+	}
 }

@@ -2,6 +2,8 @@
 # Installs the last commit outside the checkout in each way that users can, and checks that the binary ranks overrides.
 # `make test-install` runs it.
 set -euo pipefail
+# These would send cd and git to another checkout.
+unset CDPATH GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY
 repository=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -25,7 +27,7 @@ for clone in first "second clone"; do
 	git clone --quiet "file://$repository" "$clone"
 	make -C "$clone" dist
 done
-make -C first install PREFIX="$work/from a clone"
+make -C first install PREFIX="$work/from a clone" DESTDIR=
 diff -r first/dist "second clone/dist"
 mv first/dist . && rm -rf first "second clone"
 check "from a clone/bin"
@@ -38,7 +40,7 @@ check unpacked
 
 echo "==> Installing from source with no .git"
 mkdir source && git -C "$repository" archive HEAD | tar -xf - -C source
-make -C source install PREFIX="$work/from-source"
+make -C source install PREFIX="$work/from-source" DESTDIR=
 rm -rf source
 check from-source/bin
 echo "==> Every installation ranks overrides"

@@ -33,5 +33,5 @@ if [[ -n ${engine[*]-} ]]; then
 	export GOWORK=$PWD/.git/go.work
 	rm -f "$GOWORK"
 	go work init . gitops-engine
-	cd gitops-engine && "$@" "${engine[@]}"
+	cd ./gitops-engine && "$@" "${engine[@]}"
 fi

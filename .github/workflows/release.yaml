@@ -95,6 +95,7 @@ jobs:
           username: ${{ github.actor }}
           password: ${{ github.token }}
       - run: |
+          set -o pipefail
           repository=ghcr.io/${GITHUB_REPOSITORY,,}
           image=$repository:$GITHUB_REF_NAME
           docker buildx imagetools create --tag "$image" --tag "$repository:$ARGOCD" "$image-amd64" "$image-arm64"

@@ -12,7 +12,7 @@ need = command -v $(1) >/dev/null || { echo "This needs $(1): install Debian's p
 # Argo CD's Pods ask for a seccomp profile, so runc is built with C.
 NEED_NODE_TOOLS = $(call need,gcc,gcc); pkg-config libseccomp || { echo "This needs Debian's packages pkg-config and libseccomp-dev" >&2; exit 1; }
 # $(call assemble,FOLDER,STAGE) builds a stage of FOLDER.Dockerfile from the files in $(PARTS)/FOLDER.
-assemble = $$(hack/engine.sh) build --quiet --force-rm --network none --file hack/offline/$(1).Dockerfile --target $(2) --tag $(OFFLINE_IMAGE):$(2) $(PARTS)/$(1)
+assemble = "$$(hack/engine.sh)" build --quiet --force-rm --network none --file hack/offline/$(1).Dockerfile --target $(2) --tag $(OFFLINE_IMAGE):$(2) $(PARTS)/$(1)
 
 .PHONY: offline-bases offline-node offline-guest
 
@@ -77,7 +77,7 @@ offline-node: offline-bases $(PARTS)/pods/debian.tar $(PARTS)/node/debian.tar $(
 	@echo "==> Assembling the node image"
 	@$(foreach stage,kubernetes pause coredns redis,$(call assemble,pods,$(stage)) &&) true
 	@rm -rf $(PARTS)/node/root $(PARTS)/node/pods.tar
-	@$$(hack/engine.sh) save --output $(PARTS)/node/pods.tar $(addprefix $(OFFLINE_IMAGE):,kubernetes pause coredns redis base)
+	@"$$(hack/engine.sh)" save --output $(PARTS)/node/pods.tar $(addprefix $(OFFLINE_IMAGE):,kubernetes pause coredns redis base)
 	@cp -R --no-preserve=mode "$$(go list -m -f '{{.Dir}}' sigs.k8s.io/kind@$(KIND_VERSION))/images/base/files" $(PARTS)/node/root
 	@cp -R hack/offline/node $(PARTS)/node/root/offline
 	@echo $(KUBERNETES_VERSION) >$(PARTS)/node/root/kind/version
