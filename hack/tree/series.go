@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -105,14 +105,19 @@ func (w workspace) mailableDiff(topic string) (string, error) {
 	return whole.String(), nil
 }
 
+var seriesFile = regexp.MustCompile(`^0\d{3}-.*\.(patch|md)$`)
+
 // replaceSeries removes an earlier series, whose topics may have had other names, and leaves any other file.
 func replaceSeries(dir string, files map[string]string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	earlier, err := fs.Glob(os.DirFS(dir), "[0-9][0-9][0-9][0-9]-*")
-	for _, name := range earlier {
-		err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		// Number 0000 is the user's cover letter.
+		if seriesFile.MatchString(entry.Name()) && !strings.HasPrefix(entry.Name(), "0000") {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
 	}
 	for name, content := range files {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))

@@ -85,8 +85,11 @@ func TestSeriesReplacesAnEarlierOne(t *testing.T) {
 	require.NoError(t, c.series())
 	dir := filepath.Join(c.root, seriesDir)
 	want := readFiles(t, dir)
-	want["notes.md"] = "mine"
-	files{"0003-dropped.patch": "", "0003-dropped.md": "", "notes.md": "mine"}.writeTo(t, dir)
+	for _, name := range []string{"notes.md", "2026-notes.md", "0000-cover-letter.patch", "0001-review.txt"} {
+		want[name] = "mine"
+		files{name: "mine"}.writeTo(t, dir)
+	}
+	files{"0003-dropped.patch": "", "0003-dropped.md": ""}.writeTo(t, dir)
 	require.NoError(t, c.series())
 	assert.Equal(t, want, readFiles(t, dir))
 }
