@@ -3,7 +3,7 @@
 # The stock Argo CD image with the patched application controller. See docs/install.md.
 # It must also build without BuildKit, where RUN has no mounts and the platform arguments are empty.
 
-# `make rebase` keeps these versions equal to those in go.mod.
+# `make rebase` keeps the first equal to that in go.mod, and the second no older than the Go that built the stock image.
 ARG ARGOCD_VERSION=v3.6.7
 ARG GO_VERSION=1.27.5
 ARG BASE_IMAGE=quay.io/argoproj/argocd:${ARGOCD_VERSION}

@@ -1,7 +1,8 @@
 # Works with GNU Make 3.81, which is the one on macOS.
 
 # Every go command gets the same toolchain and flags, so that all of them share one build cache.
-export GOTOOLCHAIN := $(shell sed -n 's/^toolchain //p' go.mod)
+# go.mod has no toolchain line when its go line says the same.
+export GOTOOLCHAIN := $(lastword $(shell sed -n -e 's/^go /go/p' -e 's/^toolchain //p' go.mod))
 export GOFLAGS := $(sort $(GOFLAGS) -trimpath -buildvcs=false)
 export GOWORK := off
 export CGO_ENABLED := 0

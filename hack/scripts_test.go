@@ -352,3 +352,12 @@ func TestMakeRefusesAPathThatIsEmptyOrMissing(t *testing.T) {
 		assert.Contains(t, out, want)
 	}
 }
+
+func TestOnlyAnOfflineImageTakesTheGoOfGoMod(t *testing.T) {
+	s := newSandbox(t)
+	s.standIn("docker", `echo "$*"`)
+	assert.NotContains(t, s.must(withMakefile+"make image"), "GO_VERSION")
+	const offline = "make -o offline-bases image OFFLINE=1"
+	assert.Contains(t, s.must(offline), "--build-arg GO_VERSION=1.2.3 ")
+	assert.Contains(t, s.must("echo go 1.2.4 >go.mod; "+offline), "--build-arg GO_VERSION=1.2.4 ")
+}

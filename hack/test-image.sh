@@ -44,6 +44,7 @@ expect '^/usr/local/bin/argocd-patched$' 'readlink -f /usr/local/bin/argocd-appl
 expect '^/usr/local/bin/argocd$' 'readlink -f /usr/local/bin/argocd-server'
 expect 'Platform: [a-z0-9/]*$' 'argocd version --client'
 go_version=$(sed -n 's/^ARG GO_VERSION=//p' Dockerfile)
+[[ " ${variables[*]} " != *" OFFLINE=1 "* ]] || go_version=${GOTOOLCHAIN#go}
 expect "argocd: $version\+${revision:0:7}.*GoVersion: go$go_version.*ExtraBuildInfo: argocd-health .*\)${TOPICS:+, with the first ${TOPICS#*-} of [0-9]+ topics}\$" 'argocd-patched version --client'
 if [[ -z ${TOPICS-} ]]; then
 	expect '.' 'argocd-health --help'

@@ -46,7 +46,10 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
-      - run: make dist PLATFORMS=${{ matrix.os }}/${{ matrix.arch }}
+      # The image's Go is no older than stock's; the one in go.mod can be.
+      - run: |
+          go_version=$(sed -n 's/^ARG GO_VERSION=//p' Dockerfile)
+          make dist GOTOOLCHAIN="go$go_version" PLATFORMS=${{ matrix.os }}/${{ matrix.arch }}
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: archive-${{ matrix.os }}-${{ matrix.arch }}

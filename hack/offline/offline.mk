@@ -3,8 +3,9 @@
 
 PARTS := build/offline
 OFFLINE_IMAGE := localhost/argocd-health-offline
+# The builder holds the Go that make runs, and can fetch no other.
 OFFLINE_IMAGE_FLAGS := --network none --build-arg BASE_IMAGE=$(OFFLINE_IMAGE):base --build-arg BUILDER_IMAGE=$(OFFLINE_IMAGE):builder \
-	--build-arg GOPROXY=file:///modules --build-arg GOSUMDB=off
+	--build-arg GOPROXY=file:///modules --build-arg GOSUMDB=off --build-arg GO_VERSION=$(GOTOOLCHAIN:go%=%)
 UPSTREAM_DIR = $$(go list -m -f '{{.Dir}}' github.com/argoproj/argo-cd/v3)
 KUBERNETES_VERSION = $(shell go list -m -f '{{.Version}}' k8s.io/kubernetes)
 # $(call need,PROGRAM,PACKAGE)

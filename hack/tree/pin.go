@@ -15,7 +15,7 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-// followers repeat the versions in go.mod, because the tools and people that read them do not look there.
+// followers repeat the version of Argo CD in go.mod, because the tools and people that read them do not look there.
 var followers = []string{
 	"Dockerfile",
 	"README.md",
@@ -38,26 +38,22 @@ func (w workspace) pinFiles(to upstream) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	oldGo := toolchainOf(ours)
 	followReplacements(ours, pinned, target)
 	moved, err := w.tidy(ours, target, raised)
 	if err != nil {
-		return nil, err
-	}
-	if err := to.raiseToolchain(moved); err != nil {
 		return nil, err
 	}
 
 	mod, errMod := moved.Format()
 	sum, errSum := os.ReadFile(filepath.Join(w.scratch, "go.sum"))
 	files := map[string]string{"go.mod": string(mod), "go.sum": string(sum)}
-	versions := strings.NewReplacer(w.upstream.version, to.version, "GO_VERSION="+oldGo, "GO_VERSION="+toolchainOf(moved))
 	for _, file := range followers {
 		if content := w.read(file); content != nil {
-			files[file] = versions.Replace(*content)
+			files[file] = strings.ReplaceAll(*content, w.upstream.version, to.version)
 		}
 	}
-	return files, errors.Join(errMod, errSum)
+	files["Dockerfile"], err = to.raiseImageGo(files["Dockerfile"])
+	return files, errors.Join(errMod, errSum, err)
 }
 
 func readModFile(name string) (*modfile.File, error) {

@@ -61,10 +61,10 @@ func newPinnedCheckout(t *testing.T) checkout {
 	root := filepath.Join(t.TempDir(), "a checkout")
 	c := checkout{t: t, root: root, tree: filepath.Join(root, treeDir)}
 	files{
-		"go.mod": "module argocd-health\n\ngo 1.21.0\n\nrequire (\n" + argoModule + " v3.7.0\nexample.com/tool v0.2.0\n)\n\n" +
+		"go.mod": "module argocd-health\n\ngo 1.21.0\n\ntoolchain go1.21.3\n\nrequire (\n" + argoModule + " v3.7.0\nexample.com/tool v0.2.0\n)\n\n" +
 			"replace (\nexample.com/tool => example.com/tool v0.1.0\nk8s.io/client-go => k8s.io/client-go v0.2.0\n)\n",
 		"main.go":    fmt.Sprintf("package main\n\nimport (\n_ %q\n_ \"example.com/tool\"\n)\n", argoModule),
-		"Dockerfile": "ARG GO_VERSION=1.21.0\nFROM argocd:v3.7.0\n",
+		"Dockerfile": "ARG GO_VERSION=1.21.5\nFROM argocd:v3.7.0\n",
 		firstPatch: patchHeader + "fix: first\n\n#1 is why.\n\nUpstream: pull-request\n---\n" +
 			fmt.Sprintf("diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -4,3 +4,3 @@\n 4\n-5\n+five\n 6\n", linesFile),
 		secondPatch:          patchHeader + "feat: second\n\nUpstream: carry\nDepends-on: fix: first\n---\nRemove: old.txt\nCopy: util/ours/more.txt\n",
@@ -91,7 +91,7 @@ func TestRebaseThereAndBackChangesNothing(t *testing.T) {
 		assert.Contains(t, moved["go.mod"], want)
 	}
 	assert.NotContains(t, moved["go.mod"]+moved["go.sum"], "example.com/lib")
-	assert.Equal(t, "ARG GO_VERSION=1.21.0\nFROM argocd:v3.6.0\n", moved["Dockerfile"])
+	assert.Equal(t, "ARG GO_VERSION=1.21.5\nFROM argocd:v3.6.0\n", moved["Dockerfile"])
 	assert.Contains(t, moved[firstPatch], "@@ -3,7 +3,7 @@")
 	assert.Equal(t, "feat: second\nfix: first\nArgo CD v3.6.0", c.git("log", "--format=%s"))
 
@@ -109,12 +109,12 @@ func TestRebaseKeepsADependencyThatWasRaised(t *testing.T) {
 	assert.Contains(t, readFiles(t, c.root)["go.mod"], "example.com/lib v0.3.0")
 }
 
-func TestRebaseRaisesGoToThatOfTheStockImage(t *testing.T) {
+func TestRebaseRaisesOnlyTheImagesGoToThatOfStock(t *testing.T) {
 	c := newPinnedCheckout(t)
 	for _, release := range []string{"v3.9.0", "v3.7.0"} {
 		require.NoError(t, run(c.root, "rebase", release))
 		moved := readFiles(t, c.root)
-		assert.Contains(t, moved["go.mod"], "toolchain go1.21.10\n")
+		assert.Contains(t, moved["go.mod"], "toolchain go1.21.3\n")
 		assert.Equal(t, "ARG GO_VERSION=1.21.10\nFROM argocd:"+release+"\n", moved["Dockerfile"])
 	}
 }

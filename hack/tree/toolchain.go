@@ -5,32 +5,24 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
-
-	"golang.org/x/mod/modfile"
 )
 
-var golangImage = regexp.MustCompile(`golang:(\d+\.\d+\.\d+)`)
+var (
+	golangImage  = regexp.MustCompile(`golang:(\d+\.\d+\.\d+)`)
+	goVersionArg = regexp.MustCompile(`(?m)^ARG GO_VERSION=(\S+)`)
+)
 
-// toolchainOf returns the Go version that a go.mod builds with, as in 1.27.0.
-func toolchainOf(file *modfile.File) string {
-	if file.Toolchain != nil {
-		return strings.TrimPrefix(file.Toolchain.Name, "go")
-	}
-	return file.Go.Version
-}
-
-// raiseToolchain keeps our Go no older than that of the release's image, whose security fixes we would otherwise undo.
-func (u upstream) raiseToolchain(ours *modfile.File) error {
+// raiseImageGo keeps the Go in our Dockerfile no older than that of the release's image, whose security fixes we would
+// otherwise undo.
+func (u upstream) raiseImageGo(dockerfile string) (string, error) {
 	dir, err := u.download(argoModule, u.version)
 	if err != nil {
-		return err
+		return "", err
 	}
-	dockerfile, err := os.ReadFile(filepath.Join(dir, "Dockerfile"))
-	if match := golangImage.FindSubmatch(dockerfile); match != nil {
-		if theirs := "go" + string(match[1]); version.Compare(theirs, "go"+toolchainOf(ours)) > 0 {
-			return ours.AddToolchainStmt(theirs)
-		}
+	stock, err := os.ReadFile(filepath.Join(dir, "Dockerfile"))
+	ours, theirs := goVersionArg.FindStringSubmatch(dockerfile), golangImage.FindStringSubmatch(string(stock))
+	if ours != nil && theirs != nil && version.Compare("go"+theirs[1], "go"+ours[1]) > 0 {
+		dockerfile = goVersionArg.ReplaceAllLiteralString(dockerfile, "ARG GO_VERSION="+theirs[1])
 	}
-	return err
+	return dockerfile, err
 }

@@ -48,9 +48,6 @@ func TestVersionsFollowGoMod(t *testing.T) {
 	for _, file := range []string{"Dockerfile", "README.md", "deploy/kustomize/kustomization.yaml", "deploy/kustomize/component/kustomization.yaml"} {
 		assert.Equal(t, []string{p.Version}, release.FindAllString(p.read(t, file), -1), file)
 	}
-	// The toolchain line, where there is one, comes after the go line.
-	goVersions := regexp.MustCompile(`(?m)^(?:go |toolchain go)(.*)$`).FindAllStringSubmatch(p.read(t, "go.mod"), -1)
-	assert.Contains(t, p.read(t, "Dockerfile"), "ARG GO_VERSION="+goVersions[len(goVersions)-1][1]+"\n")
 }
 
 func TestGoIsNoOlderThanInTheStockImage(t *testing.T) {
