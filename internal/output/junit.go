@@ -1,9 +1,6 @@
 package output
 
-import (
-	"encoding/xml"
-	"os"
-)
+import "encoding/xml"
 
 // JUnit collects the results of tests, for a CI system.
 type JUnit struct {
@@ -63,5 +60,5 @@ func (j *JUnit) WriteFile(path string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, []byte(xml.Header+string(text)+"\n"), 0o644)
+	return WriteFile(path, []byte(xml.Header+string(text)+"\n"))
 }
