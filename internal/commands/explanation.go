@@ -10,6 +10,7 @@ import (
 
 	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
+	"argocd-health/internal/output"
 	"argocd-health/internal/settings"
 	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthmatch"
@@ -64,7 +65,7 @@ func (e *explainer) report(obj *unstructured.Unstructured) kindReport {
 func newKindReport(parsed *settings.Settings, gk schema.GroupKind, explanation healthmatch.Explanation) kindReport {
 	report := kindReport{Group: gk.Group, Kind: gk.Kind, Candidates: []candidate{}, Notes: hidingNotes(explanation)}
 	if explanation.Winner.Source != "" {
-		report.Winner = explanation.Winner.String()
+		report.Winner = output.Cut(explanation.Winner.String())
 		report.add(parsed, explanation.Winner, "")
 	}
 	for _, loser := range explanation.Losers {
@@ -90,7 +91,7 @@ func newKindReport(parsed *settings.Settings, gk schema.GroupKind, explanation h
 }
 
 func (r *kindReport) add(parsed *settings.Settings, check healthmatch.Check, lost healthmatch.Reason) {
-	c := candidate{Check: check.String(), Lost: lost}
+	c := candidate{Check: output.Cut(check.String()), Lost: lost}
 	if keys.IsOverride(check) {
 		key := parsed.Keys[check.Key]
 		if key == nil {
@@ -105,7 +106,7 @@ func (r *kindReport) add(parsed *settings.Settings, check healthmatch.Check, los
 }
 
 func (r *kindReport) notef(format string, args ...any) {
-	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+	r.Notes = append(r.Notes, output.Cut(fmt.Sprintf(format, args...)))
 }
 
 // mention locates a key's script, or the key itself if it has none.

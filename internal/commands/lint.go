@@ -77,6 +77,7 @@ hardly as meant. Each script is run on a resource with no status.`,
 			}
 			for _, f := range findings {
 				if !ignored.has(f.Rule) {
+					f.Key, f.Problem, f.Remedy = output.Cut(f.Key), output.Cut(f.Problem), output.Cut(f.Remedy)
 					items = append(items, lintItem{Severity: f.Rule.Severity(), Finding: f})
 				}
 			}

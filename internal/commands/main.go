@@ -80,5 +80,5 @@ func printError(err error) {
 		}
 		return
 	}
-	output.Linef(os.Stderr, "error: %v", err)
+	output.Linef(os.Stderr, "error: %s", output.Cut(err.Error()))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"argocd-health/internal/output"
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 )
@@ -58,7 +59,9 @@ func (v Verdict) Possible() []Health {
 func (j *Judge) Verdict(obj *unstructured.Unstructured) Verdict {
 	var possible []Health
 	for _, result := range j.Results(obj) {
-		possible = append(possible, HealthOf(obj, result))
+		h := HealthOf(obj, result)
+		h.Message = cutMessage(h.Message, obj)
+		possible = append(possible, h)
 	}
 	slices.SortStableFunc(possible, func(a, b Health) int { return compareStatuses(b.Status, a.Status) })
 	gvk := obj.GroupVersionKind()
@@ -82,12 +85,21 @@ func HealthOf(obj *unstructured.Unstructured, result healthcheck.Result) Health 
 	return h
 }
 
+// cutMessage spares a message that obj may have held. A longer one is the script's, which can repeat it for every resource.
+func cutMessage(message string, obj *unstructured.Unstructured) string {
+	if len(message) <= output.MaxRepeated {
+		return message
+	}
+	encoded, _ := obj.MarshalJSON() // Decoded values always encode.
+	return output.CutTo(message, len(encoded)+output.MaxRepeated)
+}
+
 // checkName is empty if there is no check.
 func checkName(check healthmatch.Check) string {
 	if check.Source == "" {
 		return ""
 	}
-	return check.String()
+	return output.Cut(check.String())
 }
 
 // compareStatuses is positive if a is the worse.

@@ -1,22 +1,31 @@
 package output
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
+	"unicode/utf8"
 )
 
-// WriteTable aligns rows whose cells are already Safe or painted. No line ends in padding.
+// maxWidth fits the longest NAMESPACE/NAME and GROUP/KIND that Kubernetes allows.
+const maxWidth = 320
+
+// WriteTable aligns rows of one length, whose cells are already Safe or painted. No line ends in padding. A cell beyond
+// maxWidth sticks out of its column, or every other row would be padded to its size.
 func WriteTable(w io.Writer, rows [][]string) {
-	var table bytes.Buffer
-	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	widths := map[int]int{}
 	for _, row := range rows {
-		fmt.Fprintln(columns, strings.Join(row, "\t"))
+		for i, cell := range row {
+			if width := utf8.RuneCountInString(cell); width <= maxWidth {
+				widths[i] = max(widths[i], width)
+			}
+		}
 	}
-	columns.Flush()
-	for line := range bytes.Lines(table.Bytes()) {
-		fmt.Fprintf(w, "%s\n", bytes.TrimRight(line, " \n"))
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			fmt.Fprintf(&line, "%-*s  ", widths[i], cell)
+		}
+		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
 	}
 }

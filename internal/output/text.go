@@ -12,6 +12,9 @@ import (
 	"unicode"
 )
 
+// MaxRepeated is the most bytes to print of a text that is read once and printed many times, such as a key.
+const MaxRepeated = 2000
+
 // Safe returns text on one line, with control characters as escapes such as \n and \x1b.
 func Safe(text string) string {
 	return escape(text, isControl, func(char rune) string { return strings.Trim(strconv.QuoteRuneToASCII(char), "'") })
@@ -20,6 +23,20 @@ func Safe(text string) string {
 // Linef writes one line, in which every control character is escaped.
 func Linef(w io.Writer, format string, args ...any) {
 	fmt.Fprintln(w, Safe(fmt.Sprintf(format, args...)))
+}
+
+// Cut bounds a text that is printed many times.
+func Cut(text string) string {
+	return CutTo(text, MaxRepeated)
+}
+
+// CutTo leaves out the middle of a text that has more than limit bytes, and says so.
+func CutTo(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	head, tail := strings.ToValidUTF8(text[:limit/2], ""), strings.ToValidUTF8(text[len(text)-limit/2:], "")
+	return fmt.Sprintf("%s[%d bytes cut]%s", head, len(text)-len(head)-len(tail), tail)
 }
 
 // List names the first few items.
