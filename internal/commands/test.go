@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -118,24 +119,58 @@ func (run *testRun) suite(path string) error {
 		return err
 	}
 	var errs []error
-	failedBefore := run.failed
+	failedBefore, updates := run.failed, map[int]answer{}
 	for i, test := range suite.Tests {
 		obj, err := suite.Resource(test)
 		if err != nil {
-			errs = append(errs, fmt.Errorf("%s: test %d: %w", path, i+1, err))
+			errs = append(errs, fmt.Errorf("%s: test %d: %s", path, i+1, output.Cut(err.Error())))
 			run.fail(path, test, "not run: its input cannot be read")
 			continue
 		}
-		run.test(suite, test, obj, scriptFor(obj))
+		if got, isUpdate := run.test(suite, test, obj, scriptFor(obj)); isUpdate {
+			updates[i] = got
+		}
+	}
+	if len(updates) > 0 {
+		errs = append(errs, run.save(suite, updates))
 	}
 	if run.failed == failedBefore && !run.verbose {
 		run.line(output.Green, "ok", "%s (%s)", path, count(len(suite.Tests), "test"))
 	}
-	return errors.Join(append(errs, suite.Save())...)
+	return errors.Join(errs...)
 }
 
-// test judges obj by the lone script, or by the check that wins if that is nil.
-func (run *testRun) test(suite *input.Suite, test input.Test, obj *unstructured.Unstructured, lone *loneScript) {
+// save writes answers into the tests at their indexes, and only then reports them. If it cannot, those tests fail.
+func (run *testRun) save(suite *input.Suite, updates map[int]answer) error {
+	wanted := map[int]*health.HealthStatus{}
+	for i, got := range updates {
+		wanted[i] = run.compared(got.status)
+		if old := suite.Tests[i].HealthStatus; run.statusOnly && old != nil && wanted[i] != nil {
+			wanted[i].Message, wanted[i].DeletionMessage = old.Message, old.DeletionMessage
+		}
+	}
+	data, err := suite.Updated(wanted)
+	if err != nil {
+		err = fmt.Errorf("%s: it was not written: %w", suite.Path, err)
+	} else {
+		err = output.WriteFile(suite.Path, data)
+	}
+	for _, i := range slices.Sorted(maps.Keys(updates)) {
+		test, got := suite.Tests[i], updates[i]
+		if err != nil {
+			run.fail(suite.Path, test, mismatch(test, got)...)
+			continue
+		}
+		run.updated++
+		run.junit.Add(suite.Path, test.InputPath, "")
+		run.line(output.Yellow, "new", "%s: %s: %s", suite.Path, test.InputPath, output.Cut(describeHealth(got.status)))
+	}
+	return err
+}
+
+// test judges obj by the lone script, or by the check that wins if that is nil. It reports the outcome, unless the
+// answer is one to write into the suite.
+func (run *testRun) test(suite *input.Suite, test input.Test, obj *unstructured.Unstructured, lone *loneScript) (got answer, isUpdate bool) {
 	j := run.judge
 	if lone != nil {
 		j = lone.Judge
@@ -148,15 +183,14 @@ func (run *testRun) test(suite *input.Suite, test input.Test, obj *unstructured.
 	_, isByChance := run.otherThan(got.status, answers)
 	switch {
 	case !isWrong:
+		run.junit.Add(suite.Path, test.InputPath, "")
 		if run.passed++; run.verbose {
-			run.line(output.Green, "ok", "%s: %s (%s)", suite.Path, test.InputPath, got.check)
+			run.line(output.Green, "ok", "%s: %s (%s)", suite.Path, test.InputPath, output.Cut(got.check))
 		}
 	case run.update && !got.failed && !isByChance:
-		run.updated++
-		suite.Want(test, run.compared(got.status))
-		run.line(output.Yellow, "new", "%s: %s: %s", suite.Path, test.InputPath, describeHealth(got.status))
+		isUpdate = true
 	default:
-		details := []string{"check:  " + got.check, "wanted: " + describeHealth(test.HealthStatus), "got:    " + describeHealth(got.status)}
+		details := mismatch(test, got)
 		if isByChance {
 			details[0] += ", whose answer on stock is a matter of chance"
 		}
@@ -164,11 +198,19 @@ func (run *testRun) test(suite *input.Suite, test input.Test, obj *unstructured.
 			details = append(details, "not updated: an error or a matter of chance is no result to expect")
 		}
 		run.fail(suite.Path, test, details...)
-		return
+		return got, false
 	}
-	if run.junit.Add(suite.Path, test.InputPath, ""); lone != nil && !got.failed {
+	if lone != nil && !got.failed {
 		lone.warnOfLibraries(run.streams, obj)
 	}
+	return got, isUpdate
+}
+
+func mismatch(test input.Test, got answer) []string {
+	wanted := describeHealth(test.HealthStatus)
+	// The first half reaches past the first difference.
+	gotten := output.CutTo(describeHealth(got.status), 2*len(wanted)+output.MaxRepeated)
+	return []string{"check:  " + output.Cut(got.check), "wanted: " + wanted, "got:    " + gotten}
 }
 
 // otherThan returns the first answer that is not the wanted one, or else the first answer and false.

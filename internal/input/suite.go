@@ -4,21 +4,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
-	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"argocd-health/internal/yamlnode"
 )
 
 const (
 	suiteFile  = "health_test.yaml"
 	scriptFile = "health.lua"
+	testsKey   = "tests"
 )
 
 // Suite is one file of tests.
@@ -26,10 +22,8 @@ type Suite struct {
 	Path  string
 	Tests []Test
 
-	text      string
+	file      File
 	documents []Document
-	// edits are by the index of their document.
-	edits map[int][]yamlnode.Edit
 }
 
 // Test is one resource and its health.
@@ -39,8 +33,8 @@ type Test struct {
 	// HealthStatus is nil if the resource should have no health.
 	HealthStatus *health.HealthStatus `json:"healthStatus"`
 
-	// document and index say where it is written.
-	document, index int
+	// document is the index of the one that it is written in.
+	document int
 }
 
 // FindSuites returns the suites below a directory, or path itself if it is not one.
@@ -61,7 +55,11 @@ func LoadSuite(path string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	suite := &Suite{Path: path, text: file.Text, edits: map[int][]yamlnode.Edit{}}
+	return parseSuite(file)
+}
+
+func parseSuite(file File) (*Suite, error) {
+	suite := &Suite{Path: file.Name, file: file}
 	for doc, err := range file.Documents() {
 		if err != nil {
 			return nil, err
@@ -70,21 +68,21 @@ func LoadSuite(path string) (*Suite, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", doc, err)
 		}
-		for i, test := range tests {
-			test.document, test.index = len(suite.documents), i
+		for _, test := range tests {
+			test.document = len(suite.documents)
 			suite.Tests = append(suite.Tests, test)
 		}
 		suite.documents = append(suite.documents, doc)
 	}
 	if len(suite.Tests) == 0 {
-		return nil, fmt.Errorf("%s: no tests found", path)
+		return nil, fmt.Errorf("%s: no tests found", file.Name)
 	}
 	return suite, nil
 }
 
 func decodeTests(document any) ([]Test, error) {
 	fields, _ := document.(map[string]any)
-	items, ok := fields["tests"].([]any)
+	items, ok := fields[testsKey].([]any)
 	if !ok {
 		return nil, errors.New(`no tests found: want a list under "tests"`)
 	}
@@ -101,43 +99,6 @@ func decodeTests(document any) ([]Test, error) {
 		}
 	}
 	return tests, nil
-}
-
-// Want makes a test expect another health, once the suite is saved.
-func (s *Suite) Want(test Test, status *health.HealthStatus) {
-	value := &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
-	if status != nil {
-		fields := []string{"status", string(status.Status)}
-		if status.Message != "" {
-			fields = append(fields, "message", status.Message)
-		}
-		if status.DeletionMessage != "" {
-			fields = append(fields, "deletionMessage", status.DeletionMessage)
-		}
-		value = yamlnode.Mapping(fields...)
-	}
-	s.edits[test.document] = append(s.edits[test.document], yamlnode.Edit{Path: []string{"tests", strconv.Itoa(test.index), "healthStatus"}, Value: value})
-}
-
-// Save writes the suite if Want has changed it. Its comments are kept.
-func (s *Suite) Save() error {
-	if len(s.edits) == 0 {
-		return nil
-	}
-	var saved strings.Builder
-	rest := s.text
-	for i, doc := range s.documents {
-		before, after, _ := strings.Cut(rest, doc.Text)
-		if edits := s.edits[i]; edits != nil {
-			var err error
-			if doc.Text, err = yamlnode.Apply(doc.Text, edits); err != nil {
-				return fmt.Errorf("%s: it was not updated: %w", doc, err)
-			}
-		}
-		saved.WriteString(before + doc.Text)
-		rest = after
-	}
-	return os.WriteFile(s.Path, []byte(saved.String()+rest), 0o644)
 }
 
 // beside returns the path of a file that the suite names.

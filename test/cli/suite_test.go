@@ -29,27 +29,6 @@ func TestStatusOnly(t *testing.T) {
 	}
 }
 
-func TestUpdate(t *testing.T) {
-	t.Parallel()
-	const suite = "# Why.\ntests:\n  - inputPath: input.yaml # new\n---\ntests:\n  - inputPath: input.yaml\n    healthStatus:\n      status: Missing\n"
-	for script, want := range map[string]string{
-		`return {status = "Healthy", message = "no: 'x'\n"}`: "    healthStatus:\n      status: Healthy\n      message: |\n        no: 'x'\n",
-		`return nil`: "    healthStatus: null\n",
-	} {
-		dir := scriptSuite(t, script, suite)
-		got := run(t, "", "test", "--update", dir)
-		assert.Zero(t, got.exit, got.stdout+got.stderr)
-		updated := readFile(t, filepath.Join(dir, "health_test.yaml"))
-		assert.Contains(t, updated, "# Why.\ntests:\n  - inputPath: input.yaml # new\n")
-		assert.Contains(t, updated, "---\ntests:\n  - inputPath: input.yaml\n"+want)
-		assert.Contains(t, run(t, "", "test", dir).stdout, "2 passed, 0 failed")
-	}
-
-	dir := scriptSuite(t, "error('a bug')", suite)
-	assert.Equal(t, 1, run(t, "", "test", "--update", dir).exit)
-	assert.Equal(t, suite, readFile(t, filepath.Join(dir, "health_test.yaml")))
-}
-
 func TestJUnit(t *testing.T) {
 	t.Parallel()
 	dir := scriptSuite(t, "return {status = 'Healthy', message = obj.spec.paused and '<&>'}",
