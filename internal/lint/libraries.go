@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	// closedLibraries need useOpenLibs. require("os") works without it, but the global os does not.
-	closedLibraries = []string{glua.StringLibName, glua.MathLibName, glua.OsLibName, glua.IoLibName, glua.CoroutineLibName, glua.DebugLibName, glua.ChannelLibName}
+	// closedLibraries need useOpenLibs. require("os") works without it, but the global os does not. Nothing
+	// opens io or channel.
+	closedLibraries = []string{glua.StringLibName, glua.MathLibName, glua.OsLibName, glua.CoroutineLibName, glua.DebugLibName}
 	// stringMethods, as in s:upper(), come from the string library.
 	stringMethods = []string{"byte", "find", "format", "gfind", "gmatch", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper"}
 )

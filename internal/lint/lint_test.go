@@ -136,6 +136,7 @@ func TestLibraryUses(t *testing.T) {
 		"return os.time()":                                           {{"os", 1}},
 		"local string = string":                                      {{"string", 1}},
 		"local os = require('os') return os.time()":                  nil,
+		"io.write('a')":                                              nil,
 		"os = require 'os' return os.time()":                         nil,
 		"-- string.len\nreturn 'math.pi' .. obj.string.len":          nil,
 		"local string = {} return string.len, table.concat({})":      nil,

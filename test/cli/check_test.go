@@ -74,12 +74,12 @@ configs:
     resource.customizations.useOpenLibs.Pod: true
     resource.customizations.health.Pod: |
       print("\27[2J")
-      io.write("no line end")
+      print("a", 1)
       return {status = "Healthy"}
 `)
 	got := run(t, "{apiVersion: v1, kind: Pod}", "check", "-", "-o", "json", "--argocd-cm-path", settings)
 	assert.Equal(t, "Healthy", got.resources(t)[0].Status)
-	assert.Equal(t, "script: \\x1b[2J\nscript: no line end\n", got.stderr)
+	assert.Equal(t, "script: \\x1b[2J\nscript: a 1\n", got.stderr)
 }
 
 func TestCompositeIsNamed(t *testing.T) {

@@ -5,11 +5,13 @@ package parity
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -36,7 +38,7 @@ func TestMistakeAsAChild(t *testing.T) {
 	}
 	obj := map[string]any{"status": map[string]any{"conditions": []any{map[string]any{"type": "Ready"}}}}
 	_, err := ourRuntime.Evaluate(obj, script, true)
-	fmt.Printf("survived: %v\n", err)
+	fmt.Fprintf(os.Stderr, "survived: %v\n", err)
 }
 
 type mistake struct{ name, script, want string }
@@ -63,9 +65,12 @@ func inChild(tb testing.TB, script string) (string, *os.ProcessState) {
 	tb.Helper()
 	child := exec.CommandContext(tb.Context(), os.Args[0], "-test.run=^TestMistakeAsAChild$")
 	child.Env = append(os.Environ(), envMistake+"="+script)
-	output, err := child.CombinedOutput()
-	require.NoError(tb, err, "%.2000s", output)
-	return string(output), child.ProcessState
+	// What the script prints is dropped, but still goes through a pipe.
+	var output strings.Builder
+	child.Stdout, child.Stderr = io.Discard, &output
+	err := child.Run()
+	require.NoError(tb, err, "%.2000s", &output)
+	return output.String(), child.ProcessState
 }
 
 func TestMistakesLeaveTheProcessAlive(t *testing.T) {

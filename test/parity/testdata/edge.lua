@@ -70,12 +70,12 @@ package = nil return say(require("os").leak)
 module("leak") return {status = "Healthy"}
 actionParams.leak = 1 return say(type(actionParams), next(actionParams))
 loadstring("leak = 1")() return say(leak)
-debug.getfenv(print).leak = 1 return say(leak)
+getfenv(print).leak = 1 return say(leak)
 
 -- Libraries
 return say(type(os), type(string), type(math), type(io), type(table), type(dofile), type(coroutine), arg, ...)
 local os = require("os") return say(os.date("!%Y-%m-%d", 86400), os.exit, os.getenv, os == require("os"))
-return say(require("string"))
+return say((pcall(require, "string")), require("table") == table, require("_G") == _G)
 return say(string.find("a", "a"))
 return say(("a"):upper(), ("a"):rep(3), ("abc"):reverse(), ("abc"):byte(1, -1))
 return say(string.rep("a", -1), string.rep("", 1e9), string.rep(12, 2), string.char(65, 66))
@@ -125,7 +125,14 @@ local co = coroutine.create(function(a) local b = coroutine.yield(a .. "!") erro
 local t = {} for v in coroutine.wrap(function() for i = 1, 3 do coroutine.yield(i) end end) do t[#t + 1] = v end return say(unpack(t))
 return say(coroutine.wrap(function() local t = {} for i = 1, 3000 do t[i] = i end return select("#", unpack(t)) end)())
 return say(coroutine.create(1))
-local c = channel.make(1) c:send("x") return say(c:receive())
+return say(xpcall(error, debug.traceback) == false, os.difftime(5, 3), type(os.clock()), os.setlocale("C"), type(newproxy(true)))
+return say(xpcall(function(...) return select("#", ...), 2 end, error, 1))
+return say(pcall(setmetatable({}, {__call = function(_, a) return a, nil end}), 1))
+return say(xpcall(print))
+return say(pcall(coroutine.wrap(function() error("inside") end)))
+return say(load(function() return {} end))
+local parts = {"return ", 1, " +", "", "2"} return say(load(function() return table.remove(parts, 1) end, "name"))
+local t = {3, 1, 2} table.sort(t) return say(pcall(table.sort, t, nil), unpack(t))
 return say(loadstring("return 1 .. ...")("x"), loadstring("if", "name"))
 local parts = {"return ", "1"} return say(load(function() return table.remove(parts, 1) end)())
 
@@ -156,6 +163,7 @@ local t = {} t[t.absent] = 1
 return {[obj.absent] = 1}
 local t = setmetatable({}, {__newindex = function(t, k, v) rawset(t, k, v .. "!") end}) t[1] = "a" return say(t[1])
 local a, b = "a", 1 return say(a == b, a ~= b, a < "b", pcall(function() return a < b end))
+local m = {__eq = function() return 1 end, __lt = function(a, b) return a[1] < b[1] end} local a, b = setmetatable({1}, m), setmetatable({2}, m) return say(a == b, a ~= b, a < b, a > b, a <= b, a >= b)
 local t, n = {a = 1}, 0 for k, v in next, t, nil do n = n + v end return say(n)
 local n = 0 for i = 1, 3 do if i == 2 then goto continue end local t = {i} n = n + t[1] ::continue:: end return say(n)
 local n = 0 repeat local t = {n} n = n + 1 until #{t[1]} + n > 3 return say(n)

@@ -28,6 +28,7 @@ var (
 // for the deleted keys that a table keeps.
 func census(l *lua.LState, ceiling int) (bytes, values int) {
 	c := counter{seen: map[extent]bool{}, lazy: meterOf(l).lazy}
+	c.countsCode = meterOf(l).loadsCode
 	// The globals count by their values alone: the names that earlier scripts left in a reused state must not matter.
 	c.isNew(reflect.ValueOf(l.G.Global), 0)
 	l.G.Global.ForEach(func(name, value lua.LValue) {
@@ -45,6 +46,7 @@ func census(l *lua.LState, ceiling int) (bytes, values int) {
 }
 
 type counter struct {
+	countsCode    bool
 	bytes, values int
 	seen          map[extent]bool
 	pending       []reflect.Value
@@ -100,15 +102,13 @@ func (c *counter) visit(v reflect.Value) {
 				c.visit(entry.Value())
 			}
 		}
-	case reflect.Chan:
-		c.bytes += v.Cap() * slotBytes
 	}
 }
 
-// follow keeps to gopher-lua's own types, and leaves out compiled code, which all runs share.
+// follow keeps to gopher-lua's own types, and leaves out compiled code that all runs share.
 func (c *counter) follow(pointer reflect.Value) {
 	target := pointer.Type().Elem()
-	if pointer.IsNil() || target.Size() == 0 || target == protoType || !strings.HasPrefix(target.PkgPath(), threadType.PkgPath()) || !c.isNew(pointer, 0) {
+	if pointer.IsNil() || target.Size() == 0 || target == protoType && !c.countsCode || !strings.HasPrefix(target.PkgPath(), threadType.PkgPath()) || !c.isNew(pointer, 0) {
 		return
 	}
 	c.bytes += int(target.Size())

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"sync"
 
 	lua "github.com/yuin/gopher-lua"
@@ -50,8 +51,11 @@ func newError(err error, script string, useOpenLibs bool) *Error {
 	text = address.ReplaceAllString(text, "$1")
 
 	e := &Error{cause: &lua.ApiError{Type: cause.Type, Object: lua.LString(text), Cause: cause.Cause}}
-	if library := closedLibrary(text, script); library != "" && !useOpenLibs {
+	if library, member := closedLibrary(text, script); library != "" && !useOpenLibs {
 		e.Hint = fmt.Sprintf("the %s library needs useOpenLibs", library)
+		if !slices.Contains(allowed[library], member) {
+			e.Hint = library + "." + member + NotAllowed
+		}
 	} else if raisedAt := line.FindStringSubmatch(cause.StackTrace); raisedAt != nil && !line.MatchString(text) {
 		e.Hint = "line " + raisedAt[1]
 	}
@@ -59,10 +63,10 @@ func newError(err error, script string, useOpenLibs bool) *Error {
 }
 
 // closedLibrary names the library that has the member which the script failed to find, if there is one.
-func closedLibrary(text, script string) string {
+func closedLibrary(text, script string) (library, member string) {
 	match := failedIndex.FindStringSubmatch(text)
 	if match == nil {
-		return ""
+		return "", ""
 	}
 	indexed, member := match[1], match[2]
 	for _, name := range []string{lua.StringLibName, lua.MathLibName, lua.OsLibName, lua.IoLibName, lua.CoroutineLibName, lua.DebugLibName, lua.ChannelLibName} {
@@ -71,8 +75,8 @@ func closedLibrary(text, script string) string {
 		}
 		// The nil may as well be a field of the object, unless the script says library.member or names an alias.
 		if indexed == name || indexed == "nil" && regexp.MustCompile(`\b`+name+`\s*\.\s*`+member+`\b|=\s*`+name+`\b`).MatchString(script) {
-			return name
+			return name, member
 		}
 	}
-	return ""
+	return "", ""
 }

@@ -10,8 +10,8 @@ var (
 	// reflective are the globals through which a script can change or inspect its state in ways that its bytecode does
 	// not show.
 	reflective = []string{
-		"_G", "_printregs", "actionParams", "channel", "coroutine", "debug", "dofile", "getfenv", "getmetatable", "io", "load",
-		"loadfile", "loadstring", "module", "newproxy", "package", "rawget", "rawset", "setfenv", "setmetatable",
+		"_G", "actionParams", "channel", "coroutine", "debug", "getfenv", "getmetatable", "io", "load",
+		"loadstring", "module", "newproxy", "package", "rawget", "rawset", "setfenv", "setmetatable",
 	}
 	// sharedLibraries stay as they are so long as a script only picks functions out of them.
 	sharedLibraries = []string{lua.MathLibName, lua.OsLibName, lua.StringLibName, lua.TabLibName}

@@ -10,20 +10,20 @@ import (
 const (
 	closureBytes = 512
 	// tailCallBytes is high because each tail call costs time and memory later, in the traceback of any error.
-	tailCallBytes = 2048
-	// argTableBytes is for the table that gopher-lua may build on each call of a function with ... for a parameter.
-	argTableBytes = 3072
+	tailCallBytes = 1024
 )
 
 // instrument makes a script report to the meter before each instruction that may cost far more than a step:
 //
 //	a .. b .. c    concat(a, b, c)
-//	t[k] = v       store(t, k)[storeKey()] = v
+//	t[k] = v       store(t, k)[second()] = v
 //	{[k] = v}      table({[field(k)] = v})
-//	t[k], a < b    t[read(k)], a < read(b)
+//	t[k]           t[read(k)]
+//	a == b         equal(a, b) == true
+//	a < b          order(a, b) < second()
 //	#t             #length(t)
 //	local t = {}   allocate(800) local t = {}
-//	return f(x)    allocate(2048) return f(x)
+//	return f(x)    allocate(1024) return f(x)
 //
 // The order of evaluation and the lines in errors stay as they were.
 func instrument(chunk []ast.Stmt) []ast.Stmt {
@@ -98,7 +98,7 @@ func (r *rewriter) assignment(s *ast.AssignStmt) {
 		if field, ok := target.(*ast.AttrGetExpr); ok {
 			r.rewrite(&field.Object, &field.Key)
 			if !isString(field.Key) {
-				field.Object, field.Key = guardStore.call(field, field.Object, field.Key), guardStoreKey.call(field)
+				field.Object, field.Key = guardStore.call(field, field.Object, field.Key), guardSecond.call(field)
 			}
 		}
 	}
@@ -132,7 +132,7 @@ func (r *rewriter) rewrite(places ...*ast.Expr) {
 		case *ast.RelationalOpExpr:
 			r.rewrite(&e.Lhs, &e.Rhs)
 			if !isCheap(e.Lhs) && !isCheap(e.Rhs) {
-				e.Rhs = guardRead.call(e, e.Rhs)
+				guardComparison(e)
 			}
 		case *ast.TableExpr:
 			*place = r.table(e)
@@ -178,7 +178,16 @@ func (r *rewriter) function(e *ast.FunctionExpr) {
 	r.bytes += closureBytes
 	e.Stmts = instrumentBlock(e.Stmts, true)
 	if e.ParList.HasVargs {
-		e.Stmts = allocating(argTableBytes, e, e.Stmts...)
+		e.Stmts = slices.Insert(e.Stmts, 0, ast.Stmt(at(e, &ast.FuncCallStmt{Expr: guardArgTable.call(e)})))
+	}
+}
+
+// guardComparison leaves e a comparison: gopher-lua may miscompile any other operand of `and` or `or`.
+func guardComparison(e *ast.RelationalOpExpr) {
+	if e.Operator == "==" || e.Operator == "~=" {
+		e.Lhs, e.Rhs = guardEqual.call(e, e.Lhs, e.Rhs), at(e, &ast.TrueExpr{})
+	} else {
+		e.Lhs, e.Rhs = guardOrder.call(e, e.Lhs, e.Rhs), guardSecond.call(e)
 	}
 }
 

@@ -11,13 +11,12 @@ import (
 
 // The limits on one run.
 const (
-	// maxSteps is in steps of a few Lua instructions. Dearer work counts as the steps that would take as long.
+	// maxSteps is in steps of a few Lua instructions. Dearer work counts as the steps that would take as long: a
+	// step is at least 10 ns of what stock would do, and at most about 100 ns of what is done here.
 	maxSteps            = 10_000_000
 	instructionsPerStep = 4
 	// maxMemory is what a script may hold at one time, beside the object.
 	maxMemory = 16 << 20
-	// uncountedTimeout starts when a script first turns to something that cannot be counted at all, such as a channel.
-	uncountedTimeout = time.Second
 )
 
 // maxDuration is the backstop for work that no count foresaw. Only tests change it.
@@ -28,9 +27,13 @@ const (
 	slotBytes  = 16  // in a list
 	entryBytes = 200 // in a map
 	tableBytes = 800 // with a few fields
+	// mapTableBytes is for a table with fields that gopher-lua makes itself.
+	mapTableBytes = 3072
 
 	// allocatedBytesPerStep can be allocated and filled in the time of a step.
 	allocatedBytesPerStep = 64
+	// scannedBytesPerStep can be hashed, checked for equality or searched for a byte in the time of a step.
+	scannedBytesPerStep = 1024
 	// assumedBytesPerStep covers the small allocations that nothing reports, such as numbers and named fields.
 	assumedBytesPerStep = 128
 
@@ -62,19 +65,25 @@ type meter struct {
 
 	// allocated is an estimate, since the last census. The next is due when it passes headroom.
 	allocated, headroom int
+	// held is what the last census found. While that stays level, slack puts off the next.
+	held, slack int
 	// objectBytes is the size of what has been converted of the object, which the script is not charged for.
 	objectBytes int
 	// callersBytes is held by the scripts that wait for this one in nextHealth().
 	callersBytes int
 
-	// storeKey passes from guardStore to guardStoreKey.
-	storeKey lua.LValue
+	// second passes from guardStore or guardOrder to guardSecond.
+	second lua.LValue
 	// growing is the last long result of the .. operator.
 	growing strings.Builder
+	// subject is the last long string that parts were taken from, and detached is how much of it has been copied.
+	subject  *byte
+	detached int
+	// loadsCode is set once the script has compiled code of its own.
+	loadsCode bool
 
-	done      <-chan struct{}
-	stopTimer context.CancelFunc
-	err       error
+	done <-chan struct{}
+	err  error
 }
 
 func meterOf(l *lua.LState) *meter {
@@ -89,9 +98,7 @@ func (m *meter) start(l *lua.LState) {
 // finish returns the limit that the run passed, if any.
 func (m *meter) finish() error {
 	m.growing.Reset()
-	if m.stopTimer != nil {
-		m.stopTimer()
-	}
+	m.subject = nil
 	return m.err
 }
 
@@ -107,9 +114,8 @@ func (m *meter) Done() <-chan struct{} {
 	return m.done
 }
 
-// Err is called only when the channel from Done is closed. If no limit has closed it, the timer has.
+// Err is called only when the channel from Done is closed.
 func (m *meter) Err() error {
-	m.stop(context.DeadlineExceeded)
 	return m.err
 }
 
@@ -147,7 +153,8 @@ func (m *meter) check() {
 // checkMemory does not hold garbage against a script. When the estimate says that the limit may be near, a census finds
 // what is really held.
 func (m *meter) checkMemory(wanted int) {
-	if m.allocated += wanted; m.allocated <= m.headroom+m.objectBytes || m.err != nil {
+	m.allocated += wanted
+	if max(m.allocated-m.slack, wanted) <= m.headroom+m.objectBytes || m.err != nil {
 		return
 	}
 	bytes, values := census(m.l, maxMemory+m.objectBytes)
@@ -156,15 +163,15 @@ func (m *meter) checkMemory(wanted int) {
 		m.exceed(errMemory)
 	}
 	// The script does not pay for looking through the object.
-	m.steps += values * held / bytes
-	m.allocated, m.headroom = wanted, max(maxMemory-m.callersBytes-held, maxMemory/4)
-}
-
-func (m *meter) startTimer() {
-	if m.done == nil {
-		ctx, cancel := context.WithTimeout(context.Background(), uncountedTimeout)
-		m.done, m.stopTimer = ctx.Done(), cancel
+	steps := values * held / bytes / 3
+	m.steps += steps
+	// A script that holds much, and only makes garbage, would otherwise spend most of its steps here.
+	m.slack = 0
+	if held < m.held+maxMemory/16 {
+		m.slack = min(8*steps*assumedBytesPerStep, 4*maxMemory)
 	}
+	m.held = held
+	m.allocated, m.headroom = wanted, max(maxMemory-m.callersBytes-held, maxMemory/4)
 }
 
 // exceed stops the run for a counted limit. That is reached on the same line every time, so the error can name it.

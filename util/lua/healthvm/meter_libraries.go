@@ -6,11 +6,8 @@ import (
 
 // What a call costs beside its arguments, in steps.
 const (
-	callSteps       = 4
-	formatSteps     = 10
-	systemCallSteps = 500
-	// tracebackSteps is for each line of the traceback that gopher-lua builds for every error, even a caught one.
-	tracebackSteps = 80
+	callSteps   = 4
+	formatSteps = 6
 
 	coroutineBytes = 32 << 10
 )
@@ -20,12 +17,12 @@ var meteredFunctions = map[string]wrapper{
 	"collectgarbage":   skipCollection,
 	"coroutine.create": meterCoroutine,
 	"coroutine.wrap":   meterCoroutine,
-	"coroutine.resume": meterProtectedCall,
+	"coroutine.resume": meterCall,
 	"coroutine.yield":  meterCall,
 	"next":             meterNext,
-	"pcall":            meterProtectedCall,
-	"xpcall":           meterProtectedCall,
-	"print":            meterSystemCall,
+	"pcall":            meterPCall,
+	"xpcall":           meterXPCall,
+	"print":            printLine,
 	"rawset":           meterRawSet,
 	"select":           meterValues,
 	"unpack":           meterUnpack,
@@ -52,12 +49,9 @@ var meteredFunctions = map[string]wrapper{
 	"table.remove": meterRemove,
 	"table.sort":   meterSort,
 
-	"channel.make":    meterMakeChannel,
-	"debug.traceback": timed,
-	"dofile":          timed,
-	"load":            timed,
-	"loadfile":        timed,
-	"loadstring":      meterLoadString,
+	"debug.traceback": meterTraceback,
+	"load":            loadPieces,
+	"loadstring":      loadString,
 }
 
 func (s *state) meterLibraries() {
@@ -75,20 +69,12 @@ func (s *state) meterLibraries() {
 	wrap(iteratorOf(s.function("string.gmatch")), nextMatch)
 	wrap(s.pairsIterator(), meterNext)
 	wrapAll(l.GetGlobal(lua.MathLibName), meterValues)
-	wrapAll(l.GetGlobal(lua.OsLibName), meterSystemCall)
+	meterOS(l.GetGlobal(lua.OsLibName))
 	wrap(s.safeOSLoader(), func(l *lua.LState, load lua.LGFunction) int {
 		results := load(l)
-		wrapAll(l.Get(-1), meterSystemCall)
+		meterOS(l.Get(-1))
 		return results
 	})
-	wrapAll(l.GetGlobal(lua.IoLibName), timed)
-	wrapAll(l.GetTypeMetatable("FILE*"), timed)
-	wrapAll(l.GetGlobal(lua.ChannelLibName), timed)
-	if methods, ok := l.GetMetatable(lua.LChannel(nil)).(*lua.LTable); ok {
-		wrap(methods.RawGetString("send").(*lua.LFunction), refuseBlockingSend)
-	}
-	// The second loader of require reads Lua files.
-	wrap(l.G.Registry.RawGetString("_LOADERS").(*lua.LTable).RawGetInt(2).(*lua.LFunction), timed)
 
 	// Coroutines take their options from here. Their stacks start small, and grow to the usual size.
 	l.Options.RegistrySize, l.Options.RegistryMaxSize, l.Options.RegistryGrowStep = 512, lua.RegistrySize, 512
@@ -111,39 +97,6 @@ func wrapAll(library lua.LValue, w wrapper) {
 	}
 }
 
-// timed is for what blocks, or brings in code that has no guards.
-func timed(l *lua.LState, original lua.LGFunction) int {
-	meterOf(l).startTimer()
-	return original(l)
-}
-
-func meterLoadString(l *lua.LState, _ lua.LGFunction) int {
-	source := l.CheckString(1)
-	meterOf(l).allocate(l, coroutineBytes+len(source)*allocatedBytesPerStep*4)
-	meterOf(l).startTimer()
-	proto, err := compile(source, l.OptString(2, chunkName))
-	if err != nil {
-		l.Push(lua.LNil)
-		l.Push(lua.LString(err.Error()))
-		return 2
-	}
-	l.Push(l.NewFunctionFromProto(proto))
-	return 1
-}
-
-func meterMakeChannel(l *lua.LState, original lua.LGFunction) int {
-	meterOf(l).allocate(l, product(l.OptInt(1, 0), slotBytes))
-	return original(l)
-}
-
-// refuseBlockingSend is needed because send ignores the timer, and no other goroutine will ever receive.
-func refuseBlockingSend(l *lua.LState, original lua.LGFunction) int {
-	if channel := l.CheckChannel(1); len(channel) == cap(channel) {
-		l.RaiseError("sending on a full channel would never end")
-	}
-	return original(l)
-}
-
 // meterCoroutine puts the new coroutine on the same meter. gopher-lua would derive a context for it, and count nothing.
 func meterCoroutine(l *lua.LState, original lua.LGFunction) int {
 	m := meterOf(l)
@@ -155,38 +108,17 @@ func meterCoroutine(l *lua.LState, original lua.LGFunction) int {
 	if wrapped, ok := thread.(*lua.LFunction); ok {
 		thread = wrapped.Upvalues[0].Value()
 	}
-	thread.(*lua.LState).SetContext(m)
+	coroutine := thread.(*lua.LState)
+	coroutine.SetContext(m)
+	// Nothing reads the traceback of a coroutine's error, so none is built.
+	coroutine.Panic = func(l *lua.LState) { panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: l.Get(-1)}) }
 	return results
-}
-
-func meterProtectedCall(l *lua.LState, original lua.LGFunction) int {
-	m := meterOf(l)
-	before := m.instructions
-	results := original(l)
-	if l.Get(-results) == lua.LFalse {
-		// The stack at the error was no deeper than it is here, and a frame for each instruction since.
-		depth := 1
-		for _, deeper := l.GetStack(depth); deeper; _, deeper = l.GetStack(depth) {
-			depth *= 2
-		}
-		m.work(l, tracebackSteps*(depth+min(m.instructions-before, lua.CallStackSize)))
-		m.allocate(l, 2*stringLen(l.Get(-1)))
-	}
-	return results
-}
-
-func meterSystemCall(l *lua.LState, original lua.LGFunction) int {
-	m := meterOf(l)
-	// os.date makes up to ten characters of each.
-	m.allocate(l, 10*argumentBytes(l))
-	m.work(l, systemCallSteps)
-	return original(l)
 }
 
 // meterValues is for functions that take or give any number of values.
 func meterValues(l *lua.LState, original lua.LGFunction) int {
 	results := original(l)
-	meterOf(l).work(l, l.GetTop())
+	meterOf(l).work(l, 1+l.GetTop()/6)
 	return results
 }
 

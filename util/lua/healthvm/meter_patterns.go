@@ -46,7 +46,7 @@ func (m matches) push(l *lua.LState, match int) int {
 	for i := range results {
 		l.Push(m.value(l, match, i+1))
 	}
-	return detach(l, len(m.text), results)
+	return detach(l, m.text, results)
 }
 
 func stringFind(l *lua.LState, original lua.LGFunction) int {
@@ -70,7 +70,7 @@ func stringFind(l *lua.LState, original lua.LGFunction) int {
 		if results > 1 {
 			end = l.ToInt(-1)
 		}
-		meterOf(l).work(l, formatSteps+len(source)/8+(end-start)/16)
+		meterOf(l).work(l, callSteps+searchSteps(text[start:end], source))
 		return results
 	}
 
@@ -85,6 +85,12 @@ func stringFind(l *lua.LState, original lua.LGFunction) int {
 		return 2
 	}
 	return 2 + found.push(l, 0)
+}
+
+// searchSteps is for a plain search through text. That races to each byte that source starts with, and compares there.
+func searchSteps(text, source string) int {
+	stops := min(strings.Count(text, source[:1]), len(text)/16)
+	return len(text)/scannedBytesPerStep + stops/4 + product(stops, len(source)/256)/4
 }
 
 func stringMatch(l *lua.LState, _ lua.LGFunction) int {

@@ -2,6 +2,8 @@ package healthvm
 
 import (
 	"strings"
+	"unicode/utf8"
+	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -11,9 +13,14 @@ const maxFormatWidth = 1_000_000
 
 // meterCopy is for functions that work through a copy of their first argument.
 func meterCopy(l *lua.LState, original lua.LGFunction) int {
-	m, size := meterOf(l), stringLen(l.Get(1))
-	m.allocate(l, 2*size)
-	m.work(l, formatSteps/2+size/4)
+	text, _ := l.Get(1).(lua.LString)
+	m := meterOf(l)
+	m.allocate(l, len(text))
+	m.work(l, callSteps/2+len(text)/48)
+	// One character outside ASCII makes all of them slow.
+	if utf8.RuneCountInString(string(text)) < len(text) || !utf8.ValidString(string(text)) {
+		m.work(l, len(text)/6)
+	}
 	return original(l)
 }
 
@@ -23,16 +30,25 @@ func meterRep(l *lua.LState, original lua.LGFunction) int {
 }
 
 func meterSub(l *lua.LState, original lua.LGFunction) int {
-	subject := stringLen(l.Get(1))
+	subject := l.CheckString(1)
 	return detach(l, subject, original(l))
 }
 
 // detach copies the results that are small parts of a long subject. They would keep all of it alive, unseen by a census.
-func detach(l *lua.LState, subject, results int) int {
+// Once the copies of one subject add up to its length, they stand for it.
+func detach(l *lua.LState, subject string, results int) int {
 	const longSubject = 1024
-	for i := -results; i < 0 && subject >= longSubject; i++ {
-		if part, ok := l.Get(i).(lua.LString); ok && len(part) < subject/2 {
-			meterOf(l).allocate(l, len(part))
+	if len(subject) < longSubject {
+		return results
+	}
+	m := meterOf(l)
+	if data := unsafe.StringData(subject); data != m.subject {
+		m.subject, m.detached = data, 0
+	}
+	for i := -results; i < 0 && m.detached < len(subject); i++ {
+		if part, ok := l.Get(i).(lua.LString); ok && len(part) < len(subject)/2 {
+			m.detached += len(part)
+			m.allocate(l, len(part))
 			l.Replace(i, lua.LString(strings.Clone(string(part))))
 		}
 	}
@@ -65,6 +81,6 @@ func meterFormat(l *lua.LState, original lua.LGFunction) int {
 	m := meterOf(l)
 	// The text is built in a buffer, and then copied.
 	m.allocate(l, 2*(padding+product(growth, argumentBytes(l))))
-	m.work(l, 2*formatSteps*(verbs+1)+len(format)/8)
+	m.work(l, formatSteps*(verbs+1)+argumentBytes(l)/16)
 	return original(l)
 }

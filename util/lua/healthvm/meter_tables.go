@@ -14,10 +14,11 @@ var (
 	keyCount       = lengthOfField("keys")
 	stringKeyCount = lengthOfField("strdict")
 	otherKeyCount  = lengthOfField("dict")
+	placesField, _ = reflect.TypeFor[lua.LTable]().FieldByName("k2i")
 )
 
 // slotsPerStep can be passed over, or moved, in the time of a step.
-const slotsPerStep = 8
+const slotsPerStep = 24
 
 func lengthOfField(name string) func(*lua.LTable) int {
 	field, _ := reflect.TypeFor[lua.LTable]().FieldByName(name)
@@ -57,7 +58,7 @@ func (m *meter) store(l *lua.LState, table *lua.LTable, key lua.LValue) {
 func (m *meter) pad(l *lua.LState, slots int) {
 	if slots > 0 {
 		m.allocate(l, slots*slotBytes)
-		m.work(l, slots*2)
+		m.work(l, slots)
 	}
 }
 
@@ -91,18 +92,28 @@ func meterNext(l *lua.LState, original lua.LGFunction) int {
 		}
 	}
 	results := original(l)
-	steps := 2 + stringLen(key)/32
+	steps := 2 + 2*stringLen(key)/scannedBytesPerStep
 	if inList {
 		to, slots := listIndex(l.Get(-results)), slotCount(table)
 		if to == 0 || from <= slots && slots < to {
-			// It has come to the map, whose deleted keys each cost once in a whole iteration.
 			to = slots
-			steps += (keyCount(table) - stringKeyCount(table) - otherKeyCount(table)) / 2
 		}
 		steps += max(min(to, slots)-from, 0) / slotsPerStep
 	}
+	if next := l.Get(-results); listIndex(next) == 0 && keyCount(table) > stringKeyCount(table)+otherKeyCount(table) {
+		// It may have passed over deleted keys.
+		steps += max(placeOfKey(table, next, keyCount(table))-placeOfKey(table, key, 0), 0) / 2
+	}
 	meterOf(l).work(l, steps)
 	return results
+}
+
+// placeOfKey is where key stands among all that the map of table has ever had.
+func placeOfKey(table *lua.LTable, key lua.LValue, otherwise int) int {
+	if place := reflect.ValueOf(table).Elem().Field(placesField.Index[0]).MapIndex(reflect.ValueOf(key)); place.IsValid() {
+		return int(place.Int())
+	}
+	return otherwise
 }
 
 func meterLength(l *lua.LState, original lua.LGFunction) int {
@@ -136,26 +147,40 @@ func meterShift(l *lua.LState, position int) {
 	}
 }
 
+// meterSort leaves the comparisons to report themselves where it can, since a list that is in order needs few.
 func meterSort(l *lua.LState, original lua.LGFunction) int {
-	table := l.CheckTable(1)
-	steps, items := 0, slotCount(table)
-	for i := range items {
-		steps += 2 + stringLen(table.RawGetInt(i+1))/32
+	items := slotCount(l.CheckTable(1))
+	steps := items
+	if l.GetTop() == 1 {
+		l.Push(lessThan)
+		steps = 0
+	} else if l.CheckFunction(2).IsG {
+		steps *= bits.Len(uint(items))
 	}
-	meterOf(l).work(l, steps*bits.Len(uint(items)))
+	meterOf(l).work(l, steps)
 	return original(l)
 }
+
+var lessThan = &lua.LFunction{IsG: true, GFunction: func(l *lua.LState) int {
+	meterOf(l).work(l, 1+orderSteps(l.Get(1), l.Get(2)))
+	l.Push(lua.LBool(l.LessThan(l.Get(1), l.Get(2))))
+	return 1
+}}
 
 func meterTableConcat(l *lua.LState, original lua.LGFunction) int {
 	table, separator := l.CheckTable(1), len(l.OptString(2, ""))
 	n := length(l, table)
 	first, last := max(l.OptInt(3, 1), 1), min(l.OptInt(4, n), n)
-	size := 0
+	size, steps := 0, 0
 	for i := first; i <= last; i++ {
-		size += stringLen(table.RawGetInt(i))
+		item := table.RawGetInt(i)
+		size, steps = size+stringLen(item), steps+1
+		if item.Type() == lua.LTNumber {
+			steps += formatSteps
+		}
 	}
 	items := max(last-first+1, 0)
 	meterOf(l).allocate(l, size+product(items-1, separator))
-	meterOf(l).work(l, items*formatSteps)
+	meterOf(l).work(l, steps)
 	return original(l)
 }

@@ -30,7 +30,12 @@ func TestMistakesEndInAnError(t *testing.T) {
 	if testing.Short() {
 		t.Skip("each takes up to a second")
 	}
-	t.Parallel()
+	// Some print without end, so the test runs alone.
+	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	require.NoError(t, err)
+	defer null.Close()
+	defer func(usual *os.File) { os.Stdout = usual }(os.Stdout)
+	os.Stdout = null
 	text, err := os.ReadFile("testdata/mistakes.yaml")
 	require.NoError(t, err)
 	var byError map[string]map[string]string

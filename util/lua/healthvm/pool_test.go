@@ -54,8 +54,8 @@ func TestTheTwoSetsOfLibrariesStayApart(t *testing.T) {
 func TestEveryGlobalHasBeenJudged(t *testing.T) {
 	t.Parallel()
 	harmless := []string{
-		"_GOPHER_LUA_VERSION", "_VERSION", "assert", "collectgarbage", "error", "ipairs", "next", "pairs", "pcall", "print",
-		"rawequal", "select", "tonumber", "tostring", "type", "unpack", "xpcall",
+		"_GOPHER_LUA_VERSION", "_VERSION", "_printregs", "assert", "collectgarbage", "dofile", "error", "ipairs", "loadfile", "next",
+		"pairs", "pcall", "print", "rawequal", "select", "tonumber", "tostring", "type", "unpack", "xpcall",
 	}
 	var globals []string
 	newState(nil, true).l.G.Global.ForEach(func(name, _ lua.LValue) { globals = append(globals, name.String()) })

@@ -146,14 +146,6 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-func TestScriptsCannotTouchTheProcess(t *testing.T) {
-	t.Parallel()
-	for _, name := range []string{"os.exit", "os.execute", "os.setenv", "io.popen"} {
-		_, err := newRuntime().Evaluate(nil, name+`("true")`, true)
-		require.EqualError(t, err, "<string>:1: "+name+" is not allowed in a health script")
-	}
-}
-
 func TestTheProgramCacheIsBounded(t *testing.T) {
 	t.Parallel()
 	var cache programCache

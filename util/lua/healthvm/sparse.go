@@ -25,14 +25,14 @@ var farMark lua.LValue = lua.LTrue
 
 // listFunctions take a table first, and go round its metatable.
 var listFunctions = []string{
-	"debug.getmetatable", "debug.setmetatable", "getmetatable", "rawget", "rawset", "setmetatable", "unpack",
+	"getmetatable", "rawget", "rawset", "setmetatable", "unpack",
 	"table.concat", "table.getn", "table.insert", "table.maxn", "table.remove", "table.sort",
 }
 
 var (
 	farIndex = &lua.LFunction{IsG: true, GFunction: func(l *lua.LState) int {
 		far, _ := farKeysOf(l.Get(1))
-		meterOf(l).work(l, callSteps)
+		meterOf(l).work(l, 1)
 		if listIndex(l.Get(2)) == 0 {
 			return 0
 		}
@@ -100,7 +100,7 @@ func (f farKeys) after(index int) int {
 }
 
 func (f farKeys) reserve(l *lua.LState, key lua.LValue) {
-	meterOf(l).work(l, 2*callSteps)
+	meterOf(l).work(l, 2)
 	if place := f.after(listIndex(key) - 1); f.RawGetInt(place) != key {
 		meterOf(l).allocate(l, entryBytes)
 		meterOf(l).work(l, (f.Len()-place)/(4*slotsPerStep))

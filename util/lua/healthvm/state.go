@@ -26,21 +26,12 @@ func newState(safeOS lua.LGFunction, useOpenLibs bool) *state {
 	l.PreloadModule(lua.OsLibName, safeOS)
 	// It is there because resource actions have it.
 	l.SetGlobal("actionParams", l.CreateTable(0, 0))
+	closeLibraries(l)
 
 	s := &state{l: l}
-	s.forbid("os.exit", "os.execute", "os.setenv", "io.popen")
 	s.hideAddresses()
 	s.meterLibraries()
 	return s
-}
-
-func (s *state) forbid(names ...string) {
-	for _, name := range names {
-		wrap(s.function(name), func(l *lua.LState, _ lua.LGFunction) int {
-			l.RaiseError("%s is not allowed in a health script", name)
-			return 0
-		})
-	}
 }
 
 // run returns the last value that the script returns.

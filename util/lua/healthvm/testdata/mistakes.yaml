@@ -37,6 +37,22 @@ steps:
   formatting: while true do string.format("%s %d %5.2f", "a", 1, 2.5) end
   tostring: while true do tostring(0.1) tostring(obj) end
   dates: local os = require("os") while true do os.date("*t") end
+  dates as text: while true do os.date() end
+  long dates: local format = ("%c"):rep(1e4) while true do os.date(format) end
+  dates of percent signs: local format = ("%%"):rep(1e5) while true do os.date(format) end
+  times: while true do os.time({year = "2026", month = "12", day = "25"}) end
+  times from long strings: local date = {year = ("1"):rep(1e5)} while true do os.time(date) end
+  printing: while true do print() end
+  printing many values: local t = {} for i = 1, 200 do t[i] = i % 2 == 0 and obj or i / 7 end while true do print(unpack(t)) end
+  printing long strings: local s = ("x"):rep(1e5) while true do print(s) end
+  printing many lines: local s = ("\n"):rep(1e4) while true do print(s) end
+  tracebacks: local function f(n) if n > 0 then f(n - 1) end while true do debug.traceback() end end f(200)
+  errors in coroutines: local function f() return 1 + f() end while true do pcall(coroutine.wrap(f)) end
+  loading: while true do loadstring("return 1") end
+  loading many constants: local t = {} for i = 1, 2000 do t[i] = i end local s = "return " .. "{" .. table.concat(t, ",") .. "}" while true do loadstring(s) end
+  equal long strings: local a, b = ("x"):rep(1e6), ("x"):rep(1e6) while a == b do end
+  copying long strings outside ASCII: local s = ("é"):rep(1e5) while true do s:upper() end
+  garbage beside much memory: local t = {} for i = 1, 15000 do t[i] = {a = i} end while true do local x = {t} end
   collecting garbage: while true do collectgarbage() end
   comparing long strings: local a, b = ("x"):rep(1e6), ("x"):rep(1e6) while a <= b do end
   long keys: local t, k = {}, ("x"):rep(1e6) for i = 1, 20 do t["k" .. i] = i end while true do local v = t[k] end
@@ -108,7 +124,9 @@ memory:
   huge key by insert: table.insert({}, 60000000, true)
   huge key in the object: obj.status[60000000] = true
   many sparse lists: local t = {} while true do t[#t + 1] = {[4000] = true} end
-  huge channel: channel.make(1e10)
+  doubling in load: local code = {'local s = "x" while true do s = s .. s end'} load(function() return table.remove(code) end)()
+  endless source: local piece = ("x = 1 "):rep(1e4) load(function() return piece end)
+  loaded functions kept: local t = {} while true do t[#t + 1] = loadstring("return 1") end
   huge pattern: return ("x"):match(("("):rep(4e6))
   huge replacement: return ("x"):rep(1e4):gsub(".", ("y"):rep(1e4))
   replacements within replacements: local s = ("x"):rep(1e6) .. "y" local function f() return s:gsub("y", f) end f()
@@ -146,7 +164,3 @@ result is nested:
 stack overflow:
   tail calls with ever more arguments: local function walk(n, ...) return walk(n + 1, n, ...) end return walk(1)
   recursion: local function f() return 1 + f() end return f()
-never end:
-  blocking send: channel.make():send(1)
-context deadline exceeded:
-  blocking receive: channel.make():receive() return {status = "Healthy"}
