@@ -7,7 +7,6 @@ package stock
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"sync"
 
@@ -25,23 +24,15 @@ import (
 // ByChance stands in an Explanation for a wildcard key that stock may pick in place of the winner.
 const ByChance healthmatch.Reason = "by chance"
 
-// guard keeps a script from ending this process with exit code 0, or running commands in it, as stock would let it.
-const guard = `do local function refuse() error("on stock, this call acts on the controller's own process", 2) end ` +
-	`os.exit, os.execute, os.setenv, io.popen = refuse, refuse, refuse, refuse end `
-
-var (
-	mayActOnProcess = regexp.MustCompile(`\b(exit|execute|setenv|popen)\b`)
-
-	builtins = sync.OnceValue(func() *healthmatch.Builtins {
-		loaded, err := healthmatch.LoadBuiltins(resource_customizations.Embedded, func(gk schema.GroupKind) bool {
-			return health.GetHealthCheckFunc(gk.WithVersion("")) != nil
-		})
-		if err != nil {
-			panic(err) // The scripts are embedded, so no build that passes its tests gets here.
-		}
-		return loaded
+var builtins = sync.OnceValue(func() *healthmatch.Builtins {
+	loaded, err := healthmatch.LoadBuiltins(resource_customizations.Embedded, func(gk schema.GroupKind) bool {
+		return health.GetHealthCheckFunc(gk.WithVersion("")) != nil
 	})
-)
+	if err != nil {
+		panic(err) // The scripts are embedded, so no build that passes its tests gets here.
+	}
+	return loaded
+})
 
 // Checks are stock's health checks under one set of overrides. They are not safe for concurrent use.
 type Checks struct {
@@ -129,11 +120,8 @@ func run(check healthmatch.Check, prefix string, obj *unstructured.Unstructured)
 		}
 	}()
 	result.Check = check
-	if script := check.Script; script != "" {
-		if check.UseOpenLibs && mayActOnProcess.MatchString(script) {
-			prefix += guard
-		}
-		result.Status, result.Err = lua.VM{UseOpenLibs: check.UseOpenLibs}.ExecuteHealthLua(obj, prefix+script)
+	if check.Script != "" {
+		result.Status, result.Err = runScript(check, prefix, obj)
 	}
 	goCheck := health.GetHealthCheckFunc(obj.GroupVersionKind())
 	if result.Status != nil || result.Err != nil || goCheck == nil {

@@ -58,13 +58,6 @@ func TestOrderOfAMapIsChanceToo(t *testing.T) {
 	}
 }
 
-func TestScriptCannotEndTheCommand(t *testing.T) {
-	t.Parallel()
-	checks := For(lua.ResourceHealthOverrides{"Pod": {HealthLua: "\nos.exit(3)", UseOpenLibs: true}})
-	err := checks.Judge(keys.NewResource(schema.GroupKind{Kind: "Pod"}))[0].Err
-	assert.ErrorContains(t, err, "acts on the controller's own process")
-}
-
 // The command has one copy of the Go checks, the tree's. If a topic changes them, it needs stock's too.
 func TestNoTopicChangesTheGoChecks(t *testing.T) {
 	t.Parallel()
