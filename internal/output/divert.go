@@ -25,13 +25,11 @@ func DivertStdout(w io.Writer) (stdout *os.File, restore func(), err error) {
 			}
 		}
 	}()
-	// Assigning to os.Stdout would miss Lua's io library, which copied the pointer at start-up.
-	original := *os.Stdout
-	*os.Stdout = *writer
-	return &original, func() {
+	stdout, os.Stdout = os.Stdout, writer
+	return stdout, func() {
 		writer.Close()
 		<-done
 		reader.Close()
-		*os.Stdout = original
+		os.Stdout = stdout
 	}, nil
 }
