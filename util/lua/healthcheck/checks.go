@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -34,7 +35,12 @@ func For(overrides map[string]appv1.ResourceOverride) *Checks {
 
 // Judge runs the script for obj, and then its Go check if there is no script or the script returns nil.
 func (c *Checks) Judge(obj *unstructured.Unstructured) Result {
-	return c.judge(obj, turn{check: c.CheckFor(obj)})
+	return c.JudgeAt(obj, time.Now())
+}
+
+// JudgeAt is Judge with another time for the grace.
+func (c *Checks) JudgeAt(obj *unstructured.Unstructured, now time.Time) Result {
+	return c.judge(obj, turn{check: c.CheckFor(obj), now: now})
 }
 
 // turn is a check that is about to run: the winner, or one that a script asked for with nextHealth().
@@ -42,6 +48,7 @@ type turn struct {
 	check  healthmatch.Check
 	rank   int
 	caller *healthvm.Caller
+	now    time.Time
 }
 
 func (c *Checks) judge(obj *unstructured.Unstructured, t turn) Result {
@@ -62,7 +69,7 @@ func (c *Checks) judge(obj *unstructured.Unstructured, t turn) Result {
 
 // GetResourceHealth is the first half of Judge, for health.GetResourceHealth, which goes on to the Go check itself.
 func (c *Checks) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
-	result := c.runOverride(obj, turn{check: c.CheckFor(obj)})
+	result := c.runOverride(obj, turn{check: c.CheckFor(obj), now: time.Now()})
 	return result.Status, result.Err
 }
 
@@ -75,15 +82,19 @@ func (c *Checks) runOverride(obj *unstructured.Unstructured, t turn) Result {
 	if result.Check.Script == "" {
 		return result
 	}
+	var nextExpires time.Time
 	chain := healthvm.Chain{Caller: t.caller, Next: func(caller *healthvm.Caller) (*health.HealthStatus, error) {
 		rest := c.Explain(obj).Order()[t.rank+1:]
 		if len(rest) == 0 {
 			return nil, nil
 		}
-		next := c.judge(obj, turn{check: rest[0], rank: t.rank + 1, caller: caller})
+		next := c.judge(obj, turn{check: rest[0], rank: t.rank + 1, caller: caller, now: t.now})
+		nextExpires = next.Expires
 		return next.Status, next.Err
 	}}
-	return guardStale(obj, result.with(scripts.EvaluateInChain(obj.Object, t.check.Script, t.check.UseOpenLibs, chain)))
+	status, since, err := scripts.EvaluateInChain(obj.Object, t.check.Script, t.check.UseOpenLibs, chain)
+	result.Expires = nextExpires
+	return applyGrace(obj, guardStale(obj, result.with(status, err)), since, t.now)
 }
 
 // runGoCheck survives a check that trusts the API server to have validated and defaulted the object.

@@ -36,6 +36,9 @@ func (s *state) readResult(result lua.LValue) (*health.HealthStatus, error) {
 func readPlain(table *lua.LTable) (*health.HealthStatus, bool) {
 	status := &health.HealthStatus{}
 	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
+		if key == lua.LString(sinceField) && (value.Type() == lua.LTString || value.Type() == lua.LTBool) {
+			continue
+		}
 		text, ok := value.(lua.LString)
 		if !ok || len(text) > maxResultBytes/4 || !utf8.ValidString(string(text)) {
 			return nil, false

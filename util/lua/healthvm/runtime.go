@@ -22,21 +22,24 @@ func New(safeOS lua.LGFunction) *Runtime {
 // Evaluate runs script with obj as its global obj, and never changes obj. It returns nil if the script does. A script
 // that does not compile or that raises an error gives an *Error.
 func (r *Runtime) Evaluate(obj map[string]any, script string, useOpenLibs bool) (*health.HealthStatus, error) {
-	return r.EvaluateInChain(obj, script, useOpenLibs, Chain{})
+	status, _, err := r.EvaluateInChain(obj, script, useOpenLibs, Chain{})
+	return status, err
 }
 
-// EvaluateInChain is Evaluate for a script that may call nextHealth(), or that was called by it.
-func (r *Runtime) EvaluateInChain(obj map[string]any, script string, useOpenLibs bool, chain Chain) (*health.HealthStatus, error) {
+// EvaluateInChain is Evaluate for a script that may call nextHealth(), or that was called by it. It also returns the
+// field since of the result.
+func (r *Runtime) EvaluateInChain(obj map[string]any, script string, useOpenLibs bool, chain Chain) (*health.HealthStatus, Since, error) {
 	p := r.programs.get(script)
 	if p.err != nil {
-		return nil, newError(p.err, script, useOpenLibs)
+		return nil, Since{}, newError(p.err, script, useOpenLibs)
 	}
 	s := r.acquire(p, useOpenLibs)
 	result, err := s.run(p, obj, chain)
 	if err != nil {
 		s.l.Close()
-		return nil, newError(err, script, useOpenLibs)
+		return nil, Since{}, newError(err, script, useOpenLibs)
 	}
 	defer s.release(p)
-	return s.readResult(result)
+	status, err := s.readResult(result)
+	return status, readSince(result), err
 }

@@ -1,0 +1,73 @@
+package healthcheck
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/util/lua/healthvm"
+)
+
+const (
+	// AnnotationGrace on a resource replaces defaultGrace.
+	AnnotationGrace = "argocd.argoproj.io/health-grace"
+	// defaultGrace is a Deployment's default progress deadline.
+	defaultGrace = 10 * time.Minute
+)
+
+// applyGrace reads a failure that may pass by itself as Progressing at first. One Degraded moment fails a sync.
+func applyGrace(obj *unstructured.Unstructured, result Result, since healthvm.Since, now time.Time) Result {
+	if since == (healthvm.Since{}) || result.Status == nil || result.Status.Status != health.HealthStatusDegraded {
+		return result
+	}
+	start := since.Time
+	// A time in the future would hide the failure until then.
+	if since.LastWrite || start.After(now) {
+		start = lastWrite(obj)
+		if start.IsZero() {
+			start = obj.GetCreationTimestamp().Time
+		}
+	}
+	failure := *result.Status
+	grace, err := graceOf(obj)
+	if err != nil {
+		failure.Message += fmt.Sprintf(" (%v)", err)
+	}
+	shown := failure
+	// Only an object that is not in a cluster yet has no time at all.
+	if end := start.Add(grace); grace > 0 && (start.IsZero() || now.Before(end)) {
+		shown.Status, result.Graced = health.HealthStatusProgressing, &failure
+		// The verdict of nextHealth() may expire sooner.
+		if !start.IsZero() && (result.Expires.IsZero() || end.Before(result.Expires)) {
+			result.Expires = end
+		}
+	}
+	result.Status = &shown
+	return result
+}
+
+// graceOf returns the default with an error, since a typo is no reason to fail a sync.
+func graceOf(obj *unstructured.Unstructured) (time.Duration, error) {
+	value, ok := fields(obj.Object).child("metadata").child("annotations")[AnnotationGrace]
+	if !ok {
+		return defaultGrace, nil
+	}
+	text := fmt.Sprint(value)
+	grace, err := time.ParseDuration(text)
+	if err != nil || grace < 0 {
+		return defaultGrace, fmt.Errorf("%s is ignored: %.40q is not a duration such as 30m", AnnotationGrace, text)
+	}
+	return grace, nil
+}
+
+// lastWrite returns the newest time in managedFields, or the zero time.
+func lastWrite(obj *unstructured.Unstructured) (last time.Time) {
+	for _, entry := range fields(obj.Object).child("metadata").children("managedFields") {
+		if written, err := time.Parse(time.RFC3339, entry.text("time")); err == nil && written.After(last) {
+			last = written
+		}
+	}
+	return last
+}
