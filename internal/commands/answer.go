@@ -16,6 +16,7 @@ import (
 
 // answer is what a test compares with the health that it wants. As in Argo CD's own suites, a script's answer is taken
 // as it is: with its deletionMessage, and without the "Pending deletion" that the controller shows in its place.
+// It gets no grace either, so that a suite does not depend on the clock.
 type answer struct {
 	// status is nil for no health.
 	status *health.HealthStatus
@@ -29,6 +30,7 @@ type answer struct {
 // answersOf has one answer for each check that j may pick for obj.
 func answersOf(j *judge.Judge, obj *unstructured.Unstructured) (answers []answer) {
 	for _, result := range j.Results(obj) {
+		result.Status = cmp.Or(result.Graced, result.Status)
 		a := answer{script: cmp.Or(result.Declined, result.Check), failed: result.Err != nil}
 		if a.script.Source == judge.SourceFile {
 			a.status, a.check = answerOfFile(result), a.script.Key

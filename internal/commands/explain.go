@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -156,6 +157,8 @@ func printVerdict(s *streams, h judge.Health, nameCheck bool) {
 		return
 	case h.Stale != "":
 		output.Linef(s.out, "The script said %s, but the status is about an older spec, so the stale guard decided.", h.Stale)
+	case !h.Expires.IsZero():
+		output.Linef(s.out, "A failure that may pass by itself has a grace until %s.", h.Expires.Format(time.RFC3339))
 	case h.Declined != "":
 		output.Linef(s.out, "The script returned nil, and handed over to the %s.", h.Check)
 	}

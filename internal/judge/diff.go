@@ -60,8 +60,8 @@ func (d Diff) Application(app *live.Application) ApplicationDiff {
 			diff.Changes = append(diff.Changes, change)
 		}
 	}
-	wavesBefore := Waves(app, before.Verdicts)
-	for i, wave := range Waves(app, after.Verdicts) {
+	wavesBefore := d.Before.Waves(app, before.Verdicts)
+	for i, wave := range d.After.Waves(app, after.Verdicts) {
 		if !slices.Equal(wavesBefore[i].Outcomes, wave.Outcomes) {
 			diff.Waves = append(diff.Waves, WaveChange{wave.Number, wavesBefore[i].Outcomes, wave.Outcomes[0], wave.Obstacles})
 		}

@@ -3,6 +3,7 @@ package judge
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -31,6 +32,8 @@ type Health struct {
 	Declined string `json:"declined,omitempty"`
 	// Stale is the status that a built-in script gave for an older spec, and that Status replaces.
 	Stale health.HealthStatusCode `json:"stale,omitempty"`
+	// Expires is when a grace ends, and Status changes with nothing but the clock.
+	Expires time.Time `json:"expires,omitzero"`
 	// Failed says that the check ended in an error, which is then the message.
 	Failed bool `json:"failed,omitempty"`
 	// Blank says that there is a health, with an empty status. Stock counts that as Healthy, but a wave waits for it.
@@ -70,7 +73,7 @@ func (j *Judge) Verdict(obj *unstructured.Unstructured) Verdict {
 
 // HealthOf words the result of judging obj as the controller would.
 func HealthOf(obj *unstructured.Unstructured, result healthcheck.Result) Health {
-	h := Health{Check: checkName(result.Check), Declined: checkName(result.Declined), Failed: result.Err != nil}
+	h := Health{Check: checkName(result.Check), Declined: checkName(result.Declined), Failed: result.Err != nil, Expires: result.Expires.UTC()}
 	// This gives Unknown for an error, and "Pending deletion" for a resource that is being deleted.
 	if status, _ := health.GetResourceHealth(obj, result); status != nil {
 		h.Status, h.Message, h.Blank = status.Status, status.Message, status.Status == ""

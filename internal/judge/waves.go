@@ -38,7 +38,7 @@ type Wave struct {
 }
 
 // Waves returns, in order, the waves of app that a sync waits for. The verdicts are those of its resources.
-func Waves(app *live.Application, verdicts []Verdict) []Wave {
+func (j *Judge) Waves(app *live.Application, verdicts []Verdict) []Wave {
 	members := map[int64][]Verdict{}
 	for i, r := range app.Resources {
 		if v := verdicts[i]; !r.Hook && !r.RequiresPruning && v.NotCounted != skipped && v.NotCounted != isHook {
@@ -60,7 +60,7 @@ func Waves(app *live.Application, verdicts []Verdict) []Wave {
 			}
 			var possible []Outcome
 			for _, h := range v.Possible() {
-				possible = append(possible, outcomeOf(h))
+				possible = append(possible, j.outcomeOf(h))
 			}
 			if choices = append(choices, possible); slices.Contains(possible, Waits) || slices.Contains(possible, Fails) {
 				wave.Obstacles = append(wave.Obstacles, v.Resource)
@@ -72,9 +72,10 @@ func Waves(app *live.Application, verdicts []Verdict) []Wave {
 	return waves
 }
 
-func outcomeOf(h Health) Outcome {
+func (j *Judge) outcomeOf(h Health) Outcome {
 	switch {
-	case h.Failed, h.Status == health.HealthStatusDegraded:
+	// Stock ends a sync on the ComparisonError of a failed check, which only a resource that counts can cause.
+	case h.Failed && j.stock != nil && h.NotCounted == "", h.Status == health.HealthStatusDegraded:
 		return Fails
 	case h.Status == health.HealthStatusHealthy, h.Status == "" && !h.Blank:
 		return Passes

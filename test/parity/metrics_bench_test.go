@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"argocd-health/controller/healthobserver"
+	"argocd-health/controller/healthreport"
 	"argocd-health/util/lua/healthcheck"
 )
 
@@ -32,7 +32,7 @@ status:
 		{"check=none", object("", "ConfigMap"), ""},
 	} {
 		b.Run(tt.name, func(b *testing.B) {
-			bare, observed := healthcheck.For(nil), healthobserver.For(nil, log.NewEntry(log.New()))
+			bare, observed := healthcheck.For(nil), healthreport.Observe(nil, log.NewEntry(log.New()))
 			if tt.want != "" {
 				status, err := health.GetResourceHealth(tt.obj, observed)
 				require.NoError(b, err)

@@ -94,7 +94,8 @@ func (c *Checks) runOverride(obj *unstructured.Unstructured, t turn) Result {
 	}}
 	status, since, err := scripts.EvaluateInChain(obj.Object, t.check.Script, t.check.UseOpenLibs, chain)
 	result.Expires = nextExpires
-	return applyGrace(obj, guardStale(obj, result.with(status, err)), since, t.now)
+	result = limitStale(obj, guardStale(obj, result.with(status, err)), t.now)
+	return applyGrace(obj, result, since, t.now)
 }
 
 // runGoCheck survives a check that trusts the API server to have validated and defaulted the object.

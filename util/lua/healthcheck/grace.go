@@ -48,6 +48,23 @@ func applyGrace(obj *unstructured.Unstructured, result Result, since healthvm.Si
 	return result
 }
 
+// limitStale ends the stale guard's wait with the grace, where it hides a failure or the operator may stay behind. Only
+// managedFields tells when the edit was made.
+func limitStale(obj *unstructured.Unstructured, result Result, now time.Time) Result {
+	if result.Stale == nil || result.Stale.Status == health.HealthStatusHealthy && catchUpOf(obj.GroupVersionKind()) != usually {
+		return result
+	}
+	grace, _ := graceOf(obj)
+	switch edited := lastWrite(obj); {
+	case edited.IsZero():
+	case now.Before(edited.Add(grace)):
+		result.Expires = edited.Add(grace)
+	default:
+		result.Status, result.Stale = result.Stale, nil
+	}
+	return result
+}
+
 // graceOf returns the default with an error, since a typo is no reason to fail a sync.
 func graceOf(obj *unstructured.Unstructured) (time.Duration, error) {
 	value, ok := fields(obj.Object).child("metadata").child("annotations")[AnnotationGrace]

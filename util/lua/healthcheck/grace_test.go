@@ -89,3 +89,22 @@ func TestGraceOfOtherResults(t *testing.T) {
 		assert.Equal(t, time.Minute, result.Expires.Sub(noon))
 	}
 }
+
+func TestGraceEndsTheStaleGuard(t *testing.T) {
+	t.Parallel()
+	for _, tt := range []struct {
+		group, kind, ready string
+		want               health.HealthStatusCode
+	}{
+		{"cert-manager.io", "Issuer", "False", "Degraded"},
+		{"cert-manager.io", "Issuer", "True", "Progressing"},
+		{"trust.cert-manager.io", "Bundle", "True", "Healthy"},
+	} {
+		obj := atGeneration3(t, tt.group, tt.kind, `metadata: {generation: 3, managedFields: [{time: "2026-03-02T11:55:00Z"}]}, status: {conditions: [
+			{type: Ready, status: "`+tt.ready+`", observedGeneration: 2}, {type: Synced, status: "`+tt.ready+`", observedGeneration: 2}]}`)
+		atFirst := For(nil).JudgeAt(obj, noon)
+		assert.Equal(t, health.HealthStatusProgressing, atFirst.Status.Status, tt)
+		assert.Equal(t, tt.want != "Progressing", atFirst.Expires.Equal(noon.Add(5*time.Minute)), tt)
+		assert.Equal(t, tt.want, For(nil).JudgeAt(obj, noon.Add(5*time.Minute)).Status.Status, tt)
+	}
+}

@@ -10,13 +10,10 @@ import (
 	"argocd-health/util/lua/healthmatch"
 )
 
-// crossplaneDirs hold a script that knows which one condition keeps up in each family, and that some kinds have none.
-var crossplaneDirs = []string{healthmatch.CompositeScriptDir, "_.upbound.io/_"}
-
 // guardStale keeps a built-in script from repeating its verdict on an older spec.
 func guardStale(obj *unstructured.Unstructured, result Result) Result {
 	builtin := result.Check.Source == healthmatch.SourceExactBuiltin || result.Check.Source == healthmatch.SourceWildcardBuiltin
-	if !builtin || result.Status == nil || slices.Contains(crossplaneDirs, result.Check.Key) {
+	if !builtin || result.Status == nil {
 		return result
 	}
 	conditions := fields(obj.Object).child("status").conditions()
@@ -25,9 +22,12 @@ func guardStale(obj *unstructured.Unstructured, result Result) Result {
 	if wait == nil || obj.GetDeletionTimestamp() != nil || pausedBy(obj) != "" || slices.ContainsFunc(conditions, isPausedCondition) {
 		return result
 	}
-	if result.Status.Status == health.HealthStatusHealthy || result.Status.Status == health.HealthStatusDegraded && areDated(conditions) {
-		result.Status, result.Stale = wait, result.Status
+	when, status := catchUpOf(obj.GroupVersionKind()), result.Status.Status
+	isOutdated := status == health.HealthStatusHealthy && when >= onSuccess || status == health.HealthStatusDegraded && when >= usually && areDated(conditions)
+	if !isOutdated {
+		return result
 	}
+	result.Status, result.Stale = wait, result.Status
 	return result
 }
 

@@ -1,6 +1,7 @@
 package healthcheck
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
@@ -50,7 +51,7 @@ func TestStaleGuard(t *testing.T) {
 	} {
 		for status, wantReplaced := range map[health.HealthStatusCode]bool{"Healthy": replaced >= healthy, "Degraded": replaced == both, "Suspended": false, "Progressing": false} {
 			own := &health.HealthStatus{Status: status}
-			got := guardStale(atGeneration3(t, "a.io", "A", text), Result{Status: own, Check: healthmatch.Check{Source: healthmatch.SourceWildcardBuiltin}})
+			got := guardStale(atGeneration3(t, "cert-manager.io", "Issuer", text), Result{Status: own, Check: healthmatch.Check{Source: healthmatch.SourceWildcardBuiltin}})
 			if wantReplaced {
 				assert.Equal(t, health.HealthStatusProgressing, got.Status.Status, "%s for %s", status, text)
 				assert.Same(t, own, got.Stale, "%s for %s", status, text)
@@ -58,6 +59,35 @@ func TestStaleGuard(t *testing.T) {
 				assert.Same(t, own, got.Status, "%s for %s", status, text)
 				assert.Nil(t, got.Stale, "%s for %s", status, text)
 			}
+		}
+	}
+}
+
+func TestStaleGuardIsForKindsThatCatchUp(t *testing.T) {
+	for _, tt := range []struct {
+		apiVersion, kind  string
+		healthy, degraded bool
+	}{
+		{"cluster.x-k8s.io/v1beta2", "Machine", true, true},
+		{"cluster.x-k8s.io/v1beta1", "Machine", false, false},
+		{"helm.toolkit.fluxcd.io/v2", "HelmRelease", true, true},
+		{"policy/v1", "PodDisruptionBudget", true, false},
+		{"kubevirt.io/v1", "VirtualMachine", false, false},
+		{"cert-manager.io/v1", "Cert", false, false},
+	} {
+		obj := atGeneration3(t, "", tt.kind, `apiVersion: `+tt.apiVersion+`, status: {conditions: [{type: Ready, observedGeneration: 2}]}`)
+		for status, want := range map[health.HealthStatusCode]bool{"Healthy": tt.healthy, "Degraded": tt.degraded} {
+			got := guardStale(obj, Result{Status: &health.HealthStatus{Status: status}, Check: healthmatch.Check{Source: healthmatch.SourceExactBuiltin}})
+			assert.Equal(t, want, got.Stale != nil, "%s %s %s", status, tt.apiVersion, tt.kind)
+		}
+	}
+}
+
+func TestEveryKindThatCatchesUpHasAScript(t *testing.T) {
+	for key, entry := range catchUps {
+		group, _, _ := strings.Cut(key, "/")
+		for kind := range strings.FieldsSeq(entry.kinds) {
+			assert.NotEmpty(t, For(nil).CheckFor(object(group, kind)).Script, "%s/%s", group, kind)
 		}
 	}
 }
