@@ -75,6 +75,20 @@ func TestAutoSyncRecoversOnceSettingsAreFixed(t *testing.T) {
 	awaitRecovery(t, app)
 }
 
+func TestRunningSyncOutlastsBrokenSettings(t *testing.T) {
+	scenario(t)
+	app := deploy(t, slowFuses, fuse("fuse", "")+configMap("gated", lateWave), automated(0))
+	started := awaitRunning(t, app, "waiting for healthy state").StartedAt
+	fix := breakSettings(t, misspeltType)
+	assert.Equal(t, started, awaitRunning(t, app, "argocd-cm").StartedAt)
+
+	fix()
+
+	assert.Equal(t, started, awaitRunning(t, app, "waiting for healthy state").StartedAt)
+	makeReady(t, app, "fuse")
+	require.NoError(t, app.AwaitSynced(t.Context()))
+}
+
 func TestControllerStartsWithBrokenSettings(t *testing.T) {
 	scenario(t)
 	kept := deploy(t, soundFuses, fuse("fuse", ""))

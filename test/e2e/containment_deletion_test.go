@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"argocd-health/test/e2e/fixture"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
@@ -25,18 +26,31 @@ func TestDeletionGoesOnBesideFailedCheck(t *testing.T) {
 	assert.True(t, hasConfigMap(t, app, "after"))
 }
 
-func TestDeletionDoesNotWaitForRetriesOfBlockedSync(t *testing.T) {
+func TestDeletionEndsSyncThatWaitsForFailedCheck(t *testing.T) {
 	scenario(t)
-	app := deploy(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(noLimit), cascading)
-	_, err := app.Await(t.Context(), "a retry", func(a *appv1.Application) bool {
-		return a.Status.OperationState != nil && a.Status.OperationState.RetryCount > 0
-	})
-	require.NoError(t, err)
+	inWave := deploy(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(noLimit), cascading)
+	asHook := deploy(t, blownFuses, fuse("fuse", hookOf("PreSync"))+configMap("gated", ""), automated(noLimit), cascading)
+	for _, app := range []*fixture.App{inWave, asHook} {
+		awaitFailedCheck(t, app)
+
+		require.NoError(t, app.Delete(t.Context()))
+
+		require.NoError(t, app.AwaitGone(t.Context()))
+		assert.False(t, hasFuse(t, app, "fuse"))
+		assert.False(t, hasConfigMap(t, app, "gated"))
+	}
+}
+
+func TestDeletionDuringBrokenSettingsReleasesRunningHook(t *testing.T) {
+	scenario(t)
+	app := deploy(t, slowFuses, fuse("hook", hookOf("PreSync"))+configMap("gated", ""), automated(noLimit), cascading)
+	require.NoError(t, fixture.Await(t.Context(), "the hook", func() (bool, error) { return hasFuse(t, app, "hook"), nil }))
+	breakSettings(t, unquotedKey)
 
 	require.NoError(t, app.Delete(t.Context()))
 
 	require.NoError(t, app.AwaitGone(t.Context()))
-	assert.False(t, hasFuse(t, app, "fuse"))
+	assert.False(t, hasFuse(t, app, "hook"))
 }
 
 func TestDeleteHookWhoseCheckFailsIsNotFinished(t *testing.T) {

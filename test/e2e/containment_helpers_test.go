@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
@@ -18,6 +19,8 @@ const (
 	fuseFailure = `wildcard override "*/Fuse": <string>:1: boom`
 
 	lateWave = `argocd.argoproj.io/sync-wave: "1"`
+	// replaced makes each apply delete the resource and create it again.
+	replaced = `argocd.argoproj.io/sync-options: "Force=true,Replace=true"`
 
 	// noLimit is a number of retries.
 	noLimit = -1
@@ -80,6 +83,40 @@ func only(group, kind string, names ...string) (sync appv1.SyncOperation) {
 // hasTakenStep reports whether the running sync has more to show than that it has started.
 func hasTakenStep(state *appv1.OperationState) bool {
 	return state.Message != ""
+}
+
+// awaitFailedCheck returns the sync once it is running, and its message names the check of blownFuses.
+func awaitFailedCheck(t *testing.T, app *fixture.App) *appv1.OperationState {
+	t.Helper()
+	return awaitRunning(t, app, fuseFailure)
+}
+
+func awaitRunning(t *testing.T, app *fixture.App, message string) *appv1.OperationState {
+	t.Helper()
+	application, err := app.Await(t.Context(), "a running sync that says "+message, func(a *appv1.Application) bool {
+		state := a.Status.OperationState
+		return state != nil && state.Phase == synccommon.OperationRunning && strings.Contains(state.Message, message)
+	})
+	require.NoError(t, err)
+	return application.Status.OperationState
+}
+
+// requireGated lets the controller do what it will, and requires that this leaves out the ConfigMap "gated".
+func requireGated(t *testing.T, app *fixture.App) {
+	t.Helper()
+	// One sync can lead to another.
+	for range 3 {
+		_, err := app.AwaitRest(t.Context(), hasTakenStep)
+		require.NoError(t, err)
+	}
+	require.False(t, hasConfigMap(t, app, "gated"), "what follows the Fuse was released")
+}
+
+func getFuse(t *testing.T, app *fixture.App, name string) *unstructured.Unstructured {
+	t.Helper()
+	resource := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "example.com/v1", "kind": "Fuse"}}
+	require.NoError(t, argo.Kube.Get(t.Context(), client.ObjectKey{Namespace: app.Name, Name: name}, resource))
+	return resource
 }
 
 func makeReady(t *testing.T, app *fixture.App, fuseName string) {

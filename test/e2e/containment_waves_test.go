@@ -8,56 +8,50 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"argocd-health/test/e2e/fixture"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
-func TestSyncThatMustWaitForFailedCheckFails(t *testing.T) {
-	gated := configMap("gated", lateWave)
-	for _, tt := range []struct{ name, manifests string }{
-		{"a later wave", fuse("fuse", "") + gated},
-		{"a later wave, beside a hook", fuse("fuse", "") + configMap("hook", hookOf("Sync")) + gated},
-		{"a later hook", fuse("fuse", "") + configMap("gated", hookOf("PostSync"))},
-		{"a PreSync hook", fuse("fuse", hookOf("PreSync")) + gated},
-		{"a Sync hook", fuse("fuse", hookOf("Sync"))},
-		{"a PostSync hook", configMap("plain", "") + fuse("fuse", hookOf("PostSync"))},
-	} {
-		t.Run(tt.name, func(t *testing.T) {
-			scenario(t)
-			app := deploy(t, blownFuses, tt.manifests)
+func TestSyncWaitsForFailedCheckAndGoesOnAfterTheFix(t *testing.T) {
+	scenario(t)
+	gated, before := configMap("gated", lateWave), configMap("before", hookOf("PreSync"))
+	apps := map[string]*fixture.App{
+		"a later wave":                deploy(t, blownFuses, before+fuse("fuse", "")+gated+configMap("alarm", hookOf("SyncFail"))),
+		"a later wave, beside a hook": deploy(t, blownFuses, fuse("fuse", "")+configMap("hook", hookOf("Sync"))+gated),
+		"a later hook":                deploy(t, blownFuses, fuse("fuse", "")+configMap("gated", hookOf("PostSync")), automated(0)),
+		"ApplyOutOfSyncOnly":          deploy(t, blownFuses, fuse("fuse", "")+gated, automated(2), outOfSyncOnly),
+		"ignore-healthcheck":          deploy(t, blownFuses, fuse("fuse", `argocd.argoproj.io/ignore-healthcheck: "true"`)+gated, automated(0)),
+	}
+	waiting := map[string]*appv1.OperationState{}
+	for name, app := range apps {
+		waiting[name] = awaitFailedCheck(t, app)
+	}
 
-			state, err := app.AwaitOperation(t.Context())
+	require.NoError(t, argo.SetOverrides(t.Context(), slowFuses))
+	for _, app := range apps {
+		requireGated(t, app)
+		makeReady(t, app, "fuse")
+	}
 
-			require.NoError(t, err)
-			assert.Equal(t, synccommon.OperationFailed, state.Phase)
-			assert.Contains(t, state.Message, fuseFailure)
-			assert.False(t, hasConfigMap(t, app, "gated"))
-		})
+	for name, app := range apps {
+		require.NoError(t, app.AwaitSynced(t.Context()), name)
+		application, err := app.Get(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, waiting[name].StartedAt, *application.Status.History[0].DeployStartedAt, name)
+		assert.True(t, hasConfigMap(t, app, "gated"), name)
+		assert.False(t, hasConfigMap(t, app, "alarm"), name)
 	}
 }
 
-func TestSyncFailsWithoutWaitingForTheRestOfTheWave(t *testing.T) {
+func TestSyncHookWhoseCheckFailsHasFailed(t *testing.T) {
 	scenario(t)
-	app := deploy(t, blownFuses+gateOverrides("Healthy"), fuse("fuse", "")+manifest(gateAPIVersion, "Gate", "gate", "")+configMap("gated", lateWave))
+	app := deploy(t, blownFuses, fuse("fuse", hookOf("PreSync"))+configMap("gated", ""))
 
 	state, err := app.AwaitOperation(t.Context())
 
 	require.NoError(t, err)
 	assert.Equal(t, synccommon.OperationFailed, state.Phase)
-	assert.Equal(t, 1, strings.Count(state.Message, fuseFailure), state.Message)
-	assert.False(t, hasConfigMap(t, app, "gated"))
-}
-
-func TestRetryWithApplyOutOfSyncOnlyReleasesNothing(t *testing.T) {
-	scenario(t)
-	app := deploy(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", ""), automated(2), func(a *appv1.Application) {
-		a.Spec.SyncPolicy.SyncOptions = appv1.SyncOptions{"ApplyOutOfSyncOnly=true"}
-	})
-
-	state, err := app.AwaitOperation(t.Context())
-
-	require.NoError(t, err)
-	assert.Equal(t, synccommon.OperationFailed, state.Phase)
-	assert.EqualValues(t, 2, state.RetryCount)
+	assert.Contains(t, state.Message, fuseFailure)
 	assert.False(t, hasConfigMap(t, app, "gated"))
 }
 
@@ -96,52 +90,14 @@ func TestSyncThatNeedNotWaitForFailedCheckSucceeds(t *testing.T) {
 	}
 }
 
-func TestSyncFailHooksRunAfterFailedCheck(t *testing.T) {
-	scenario(t)
-	app := deploy(t, blownFuses, fuse("fuse", earlyWave)+configMap("gated", "")+configMap("alarm", hookOf("SyncFail"))+fuse("alarm", hookOf("SyncFail")))
-
-	state, err := app.AwaitOperation(t.Context())
-
-	require.NoError(t, err)
-	assert.Equal(t, synccommon.OperationFailed, state.Phase)
-	assert.Contains(t, state.Message, fuseFailure)
-	assert.True(t, hasConfigMap(t, app, "alarm"))
-	assert.False(t, hasConfigMap(t, app, "gated"))
-}
-
 func TestPruneLastIsNotReleasedByFailedCheck(t *testing.T) {
 	scenario(t)
 	app := deploy(t, blownFuses, fuse("fuse", "")+configMap("old", "argocd.argoproj.io/sync-options: PruneLast=true"))
 	require.NoError(t, app.AwaitSynced(t.Context()))
 	require.NoError(t, app.SetManifests(t.Context(), fuse("fuse", "")))
 
-	message := requireSync(t, app, appv1.SyncOperation{Prune: true, SyncOptions: inBackground}, synccommon.OperationFailed)
+	require.NoError(t, app.StartSync(t.Context(), appv1.SyncOperation{Prune: true, SyncOptions: inBackground}))
 
-	assert.Contains(t, message, fuseFailure)
+	awaitFailedCheck(t, app)
 	assert.True(t, hasConfigMap(t, app, "old"))
-}
-
-func TestAutoSyncRecoversOnceTheCheckIsFixed(t *testing.T) {
-	for name, annotations := range map[string]string{"a wave": earlyWave, "a hook": hookOf("PreSync")} {
-		t.Run(name, func(t *testing.T) {
-			scenario(t)
-			app := deploy(t, blownFuses, fuse("fuse", annotations)+configMap("gated", ""), automated(1))
-			assert.Contains(t, awaitCondition(t, app, appv1.ApplicationConditionSyncError), fuseFailure)
-			failed, err := app.AwaitOperation(t.Context())
-			require.NoError(t, err)
-			require.EqualValues(t, 1, failed.RetryCount)
-
-			require.NoError(t, argo.SetOverrides(t.Context(), blownFuses+always("*/Widget", "Healthy")))
-			for range 3 {
-				application, err := app.Refresh(t.Context())
-				require.NoError(t, err)
-				require.Nil(t, application.Operation, "an edit of another key is no reason to try again")
-				require.Equal(t, failed, application.Status.OperationState)
-			}
-
-			require.NoError(t, argo.SetOverrides(t.Context(), soundFuses))
-			awaitRecovery(t, app)
-			assert.True(t, hasConfigMap(t, app, "gated"))
-		})
-	}
 }
