@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
@@ -18,8 +17,6 @@ import (
 
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
-
-const grace = 10 * time.Minute
 
 var timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
 
@@ -33,23 +30,18 @@ func lastWritten(t *testing.T, obj *unstructured.Unstructured) time.Time {
 	return latest
 }
 
-// judgeAt gives Argo CD's verdict with the clock set to now.
-func judgeAt(t *testing.T, now time.Time, stock lua.ResourceHealthOverrides, obj *unstructured.Unstructured) (verdict *health.HealthStatus) {
+func judgeAt(t *testing.T, now time.Time, overrides lua.ResourceHealthOverrides, obj *unstructured.Unstructured) (verdict health.HealthStatus) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
+	at(t, now, func(t *testing.T) {
 		t.Helper()
-		time.Sleep(time.Until(now))
-		var err error
-		verdict, err = health.GetResourceHealth(obj, stock)
-		require.NoError(t, err)
-		require.NotNil(t, verdict)
+		verdict = judge(t, overrides, obj)
 	})
 	return verdict
 }
 
 func TestLiveCases(t *testing.T) {
 	stock := pasteIntoStock(t)
-	for _, c := range load(t, "testdata/live/cases/*.yaml") {
+	for _, c := range load(t, liveCases) {
 		verdict := judgeAt(t, lastWritten(t, c.Object), stock, c.Object)
 		assert.Equal(t, c.Want, verdict.Status, c.File)
 		assert.Contains(t, verdict.Message, c.Says, c.File)
@@ -121,26 +113,4 @@ func readTrace(t *testing.T, file string) (versions []tracedVersion, start time.
 		}
 	}
 	return versions, start
-}
-
-// Argo CD's os.date does not keep to UTC, so the zone could move the end of the grace by hours.
-func TestGraceEndsAfterTenMinutesInEveryZone(t *testing.T) {
-	stock := pasteIntoStock(t)
-	cases := load(t, scriptsDir+"/*/*/testdata/rules/*_recent_*.yaml", "testdata/live/cases/function-*.yaml", "testdata/live/cases/c*.yaml")
-	defer func(local *time.Location) { time.Local = local }(time.Local)
-	for _, offset := range []time.Duration{0, -8 * time.Hour, 5*time.Hour + 30*time.Minute} {
-		time.Local = time.FixedZone(offset.String(), int(offset.Seconds()))
-		for _, c := range cases {
-			end := lastWritten(t, c.Object).Add(grace)
-			before, after := judgeAt(t, end.Add(-time.Second), stock, c.Object), judgeAt(t, end, stock, c.Object)
-			assert.Equal(t, health.HealthStatusProgressing, before.Status, "%s at UTC%+v", c.File, offset)
-			assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusDegraded, Message: before.Message}, after, "%s at UTC%+v", c.File, offset)
-		}
-	}
-}
-
-func TestPruningAnOldDuplicateGroupFailsNoSync(t *testing.T) {
-	versions, start := readTrace(t, "testdata/live/traces/operatorgroup-duplicate-pruned.jsonl")
-	verdict := judgeAt(t, start.AddDate(0, 1, 0), pasteIntoStock(t), versions[1].obj)
-	assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusProgressing, Message: "Multiple OperatorGroup found in the same namespace"}, verdict)
 }

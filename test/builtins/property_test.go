@@ -121,13 +121,14 @@ func TestLongListsAreJoinedWhole(t *testing.T) {
 		names, csvs = append(names, "olm/"+name), append(csvs, "olm/"+name)
 		catalogs = append(catalogs, map[string]any{"catalogSourceRef": map[string]any{"namespace": "olm", "name": name}})
 	}
+	catalogs = append(catalogs, map[string]any{"catalogSourceRef": map[string]any{"namespace": "olm", "name": "own"}, "healthy": true})
 	stock := pasteIntoStock(t)
 
-	plan := object(t, `{apiVersion: operators.coreos.com/v1alpha1, kind: InstallPlan}`)
+	plan := object(t, `{apiVersion: operators.coreos.com/v1alpha1, kind: InstallPlan, status: {phase: Installing}}`)
 	plan.Object["spec"] = map[string]any{"clusterServiceVersionNames": csvs}
 	require.Equal(t, "Installing "+strings.Join(names, ", "), runScript(t, stock, plan).Message)
 
-	subscription := object(t, `{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, spec: {name: etcd, source: "0000", sourceNamespace: olm},
+	subscription := object(t, `{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, spec: {name: etcd, source: own, sourceNamespace: olm},
 		status: {conditions: [{type: CatalogSourcesUnhealthy, status: "True"}]}}`)
 	require.NoError(t, unstructured.SetNestedSlice(subscription.Object, catalogs, "status", "catalogHealth"))
 	require.Equal(t, "Waiting for OLM to resolve etcd: unhealthy catalogs: "+strings.Join(names, ", "), runScript(t, stock, subscription).Message)

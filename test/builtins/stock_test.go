@@ -3,7 +3,10 @@ package builtins
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/stretchr/testify/assert"
@@ -13,6 +16,7 @@ import (
 	"k8s.io/client-go/kubernetes/fake"
 	"sigs.k8s.io/yaml"
 
+	"argocd-health/util/lua/healthcheck"
 	"github.com/argoproj/argo-cd/v3/common"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 	"github.com/argoproj/argo-cd/v3/util/settings"
@@ -23,6 +27,7 @@ const (
 	// reportedCases are whole objects; ruleFixtures are the least that reaches each rule, with its whole message.
 	reportedCases = "testdata/*/*.yaml"
 	ruleFixtures  = scriptsDir + "/*/*/testdata/rules/*.yaml"
+	liveCases     = "testdata/live/cases/*.yaml"
 )
 
 // pastes say how the docs tell users of stock Argo CD to put each script into argocd-cm.
@@ -95,23 +100,64 @@ func runScript(t *testing.T, stock lua.ResourceHealthOverrides, obj *unstructure
 	return *verdict
 }
 
-func TestReportedCasesOnStock(t *testing.T) {
+// judge returns the health that the patched Argo CD shows.
+func judge(t *testing.T, overrides lua.ResourceHealthOverrides, obj *unstructured.Unstructured) health.HealthStatus {
+	t.Helper()
+	verdict, err := health.GetResourceHealth(obj, healthcheck.For(overrides).Judge(obj))
+	require.NoError(t, err, obj)
+	require.NotNil(t, verdict, obj)
+	return *verdict
+}
+
+// at runs test with the clock set to now.
+func at(t *testing.T, now time.Time, test func(t *testing.T)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		t.Helper()
+		time.Sleep(time.Until(now))
+		test(t)
+	})
+}
+
+// fixtureTime is the present of a fixture that needs both old and new timestamps, and so cannot have an age.
+var fixtureTime = time.Date(2026, time.December, 1, 0, 0, 0, 0, time.UTC)
+
+func TestReportedCases(t *testing.T) {
 	stock := pasteIntoStock(t)
 	for _, c := range load(t, reportedCases) {
-		verdict, err := health.GetResourceHealth(c.Object, stock)
-		require.NoError(t, err, c.File)
-		require.NotNil(t, verdict, c.File)
-		assert.Equal(t, c.Want, verdict.Status, c.File)
+		verdict := judge(t, stock, c.Object)
+		assert.Contains(t, c.Allowed, verdict.Status, c.File)
 		assert.Contains(t, verdict.Message, c.Says, c.File)
 	}
 }
 
-func TestRuleFixturesOnStock(t *testing.T) {
+// A fixture within its grace has _recent_ in its name. Stock has no grace, and calls it Degraded.
+func TestRuleFixtures(t *testing.T) {
 	stock := pasteIntoStock(t)
-	for _, c := range load(t, ruleFixtures) {
-		verdict := runScript(t, stock, c.Object)
-		assert.Equal(t, c.Want, verdict.Status, c.File)
-		assert.Equal(t, c.Says, verdict.Message, c.File)
+	at(t, fixtureTime, func(t *testing.T) {
+		t.Helper()
+		for _, c := range load(t, ruleFixtures) {
+			want := health.HealthStatus{Status: c.Want, Message: c.Says}
+			result := healthcheck.For(stock).Judge(c.Object)
+			require.NoError(t, result.Err, c.File)
+			assert.Equal(t, want, health.HealthStatus{Status: result.Status.Status, Message: result.Status.Message}, c.File)
+
+			if strings.Contains(filepath.Base(c.File), "_recent_") {
+				want.Status = health.HealthStatusDegraded
+			}
+			onStock := runScript(t, stock, c.Object)
+			assert.Equal(t, want, health.HealthStatus{Status: onStock.Status, Message: onStock.Message}, "%s on stock", c.File)
+		}
+	})
+}
+
+func TestEveryGraceEndsInTheVerdictOfStock(t *testing.T) {
+	stock := pasteIntoStock(t)
+	for _, c := range load(t, reportedCases, ruleFixtures, liveCases) {
+		Date(c.Object, time.Now().Add(-10*time.Minute))
+		onStock, err := health.GetResourceHealth(c.Object, stock)
+		require.NoError(t, err, c.File)
+		assert.Equal(t, new(judge(t, stock, c.Object)), onStock, c.File)
 	}
 }
 

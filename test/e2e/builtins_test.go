@@ -174,7 +174,12 @@ func TestAdminCommandOnBuiltinCases(t *testing.T) {
 		t.Run(filepath.Base(c.File), func(t *testing.T) {
 			// These never touch the cluster.
 			t.Parallel()
-			verdict := judge(t, c.File, emptySettings)
+			// The file lacks the dates that the case's age gives.
+			text, err := c.Object.MarshalJSON()
+			require.NoError(t, err)
+			resource := filepath.Join(t.TempDir(), "resource.json")
+			require.NoError(t, os.WriteFile(resource, text, 0o600))
+			verdict := judge(t, resource, emptySettings)
 			assert.Contains(t, verdict, "STATUS: "+string(c.Want)+"\n")
 			assert.Contains(t, verdict, c.Says)
 		})

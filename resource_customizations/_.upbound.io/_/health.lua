@@ -11,8 +11,6 @@ local type, find = type, string.find
 
 local UP_TO_DATE = "Resource is up-to-date."
 local PROVISIONING = "Provisioning ..."
--- How long a failure that can pass by itself is Progressing. It is a Deployment's default progress deadline.
-local GRACE_MINUTES = 10
 -- Stands for an absent map or condition.
 local NONE = {}
 
@@ -37,14 +35,6 @@ local function containsAny(value, parts)
     if contains(value, part) then return true end
   end
   return false
-end
-
-local function isRecent(timestamp)
-  local os = require("os")
-  -- Given a time, os.date formats it in the local zone even after "!". os.time reads it in that zone too, which cancels out.
-  local limit = os.date("!*t")
-  limit.min = limit.min - GRACE_MINUTES
-  return str(timestamp) > os.date("%Y-%m-%dT%H:%M:%SZ", os.time(limit))
 end
 
 local metadata, spec, status = map(obj.metadata), map(obj.spec), map(obj.status)
@@ -93,11 +83,21 @@ local function isStale(condition)
 end
 
 -- The verdict on a failure that can pass by itself. One Degraded moment would fail a sync that is going well.
+-- Crossplane renews a condition's time with each new reason, message or generation.
 local function degradedIfLasting(condition, since)
-  return isRecent(since or condition.lastTransitionTime) and "Progressing" or "Degraded", text(condition)
+  return "Degraded", text(condition), since or condition.lastTransitionTime or true
 end
 
--- Families. Each returns a status and a message, or nothing while it has no verdict (rule 23).
+-- When the spec last changed, if the object tells.
+local function editedAt()
+  local latest
+  for _, entry in ipairs(type(metadata.managedFields) == "table" and metadata.managedFields or NONE) do
+    if map(map(entry).fieldsV1)["f:spec"] and str(entry.time) > (latest or "") then latest = entry.time end
+  end
+  return latest
+end
+
+-- Families. Each returns a status, a message and the start of any grace, or nothing while it has no verdict (rule 23).
 
 -- Kinds that only hold configuration, and normally have no conditions.
 local function passiveHealth()
@@ -111,17 +111,6 @@ end
 
 -- Packages and their revisions.
 local function packageHealth(family)
-  local function isWaiting(condition)
-    return condition.reason == "AwaitingSignatureVerification"
-      or condition.reason == "SignatureVerificationIncomplete"
-      or containsAny(condition.message, { "Waiting for unpack", "missing dependencies", "is not healthy yet", 'health is "Unknown"' })
-  end
-
-  local function hasFailed(condition)
-    return condition.status == "False" and not isWaiting(condition)
-      or contains(condition.message, "incompatible dependencies")
-  end
-
   -- The package itself is wrong. Any other failure can be a step of an install, such as a pod that is starting.
   local function isFinal(condition)
     return condition.reason == "SignatureVerificationFailed" or containsAny(condition.message, {
@@ -147,14 +136,11 @@ local function packageHealth(family)
     hasReported = conditions.Healthy and (isRevision or conditions.Installed)
   end
   for _, name in ipairs(names) do -- 11
-    local condition = conditions[name]
-    if condition and hasFailed(condition) then
-      if isFinal(condition) then return "Degraded", text(condition) end
-      return degradedIfLasting(condition)
-    end
+    if conditions[name] and not isTrue(name) and isFinal(conditions[name]) then return "Degraded", text(conditions[name]) end
   end
   for _, name in ipairs(names) do -- 12
-    if conditions[name] and not isTrue(name) then return "Progressing", text(conditions[name]) end
+    -- A failed pull can quote another address or port at each retry, which renews the time of Installed.
+    if conditions[name] and not isTrue(name) then return degradedIfLasting(conditions[name], name == "Installed" and editedAt()) end
   end
   if hasReported then return "Healthy", UP_TO_DATE end -- 13
 end
@@ -187,8 +173,9 @@ end
 local function operationHealth(family, gate)
   if family == "Operation" then
     if (conditions.Succeeded or NONE).status == "False" then return "Degraded", text(conditions.Succeeded) end -- 19
-    if not isTrue("Succeeded") and synced.status == "False" then return "Progressing", text(synced) end -- 20
     if isTrue("Succeeded") then return "Healthy", UP_TO_DATE end -- 22
+    -- spec.retryLimit ends the attempts.
+    return "Progressing", synced.status == "False" and text(synced) or PROVISIONING -- 20
   else
     if gate.status == "False" and gate.reason == "ScheduleInvalid" then return "Degraded", text(gate) end -- 21
     if gate.status == "False" and gate.reason == "WatchFailed" then return degradedIfLasting(gate) end -- 21
@@ -272,28 +259,18 @@ local function providerState()
   return failure, progress
 end
 
--- Whether Synced=False only means that it waits for another resource.
-local function isSyncWaiting()
-  local function startsWith(value, prefix)
-    return find(str(value), prefix, 1, true) == 1
-  end
-  local message = synced.message
-  return synced.reason == "ReconcilePending"
-    or contains(message, "cannot resolve references")
-    or contains(message, "cannot resolve resource references")
-    or ready.status ~= "True" and (startsWith(message, "Unsynced resources:") or startsWith(message, "Invalid resources:"))
-end
-
--- Whether Synced=False can be a dependency that is a moment late. Other errors get no grace: a condition's time starts
--- again with each new message, so a cloud's error that quotes a request ID would never grow old.
+-- Whether Synced=False can be a dependency that is late. Other errors get no grace: a condition's time starts again with
+-- each new message, so a cloud's error that quotes a request ID would never grow old.
 local function canSyncErrorPass()
-  return containsAny(synced.message, {
+  if containsAny(synced.message, { "RequestID", "request id" }) then return false end
+  return synced.reason == "ReconcilePending" or containsAny(synced.message, {
+    "cannot resolve references", "cannot resolve resource references",
     -- The API server's words for a missing object, kind or permission, and for a conflict.
     '" not found', "no matches for kind", "could not find the requested resource", " is forbidden: User ", "Informer to sync",
     "the object has been modified",
     -- A composite's words for a Composition or function that is not ready, and for a resource that lacks a value.
     "cannot select Composition", "cannot fetch Composition", "does not have a valid function pipeline",
-    "cannot run Composition pipeline step", "Unsynced resources:",
+    "cannot run Composition pipeline step", "Unsynced resources:", "Invalid resources:",
   })
 end
 
@@ -307,14 +284,11 @@ end
 
 -- Managed resources, composites, claims, usages and unknown kinds.
 local function resourceHealth()
-  if synced.status == "False" and not isSyncWaiting() then -- 24
-    if canSyncErrorPass() then return degradedIfLasting(synced) end
-    return "Degraded", text(synced)
-  end
+  if synced.status == "False" and not canSyncErrorPass() then return "Degraded", text(synced) end -- 24
   if lastAsync.status == "False" and not isAsyncFailureOver() then return "Degraded", text(lastAsync) end -- 25
   local failure, progress = providerState()
   if failure then return "Degraded", failure end -- 26
-  if synced.status == "False" then return "Progressing", text(synced) end -- 27
+  if synced.status == "False" then return degradedIfLasting(synced) end -- 27
   if progress then return "Progressing", progress end -- 28
   if (conditions.AsyncOperation or NONE).status == "False" then -- 29
     return "Progressing", "An asynchronous operation is running."
@@ -385,8 +359,8 @@ end
 
 -- Without a deletionMessage, Argo CD reports Progressing and lists the finalizers.
 local function deletionHealth(paused)
-  local function blocked(health, message)
-    return { status = health, message = message, deletionMessage = message }
+  local function blocked(health, message, since)
+    return { status = health, message = message, deletionMessage = message, since = since }
   end
   if paused then return blocked("Suspended", "Deletion is blocked: reconciliation is paused.") end -- 1
   if synced.status == "False" then -- 2
@@ -409,6 +383,10 @@ gate = gate or NONE
 local paused = isPaused(family)
 if str(metadata.deletionTimestamp) ~= "" then return deletionHealth(paused) end
 if paused then return { status = "Suspended", message = "Reconciliation is paused." } end -- 4
-if isStale(gate) then return { status = "Progressing", message = "Waiting for the latest spec to be reconciled." } end -- 5
-local health, message = familyHealth(family, gate)
-return { status = health or "Progressing", message = message or PROVISIONING } -- 23
+-- A controller that is down never catches up, nor does one that reports its error only as an event.
+if isStale(gate) then return { status = "Degraded", message = "Waiting for the latest spec to be reconciled.", since = true } end -- 5
+local health, message, since = familyHealth(family, gate)
+if health then return { status = health, message = message, since = since } end
+-- The same can leave a status half written.
+if type(listed) == "table" and #listed > 0 then return { status = "Degraded", message = PROVISIONING, since = true } end -- 23
+return { status = "Progressing", message = PROVISIONING } -- 23

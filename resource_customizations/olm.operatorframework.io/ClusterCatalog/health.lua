@@ -44,9 +44,9 @@ local function find(conditionType, wanted)
 end
 
 local progressing = find("Progressing", "False") or find("Progressing")
-if not progressing or isStale(progressing) then -- 1
-  return { status = "Progressing", message = "Waiting for OLM to observe the spec" }
-end
+local unobserved = "Waiting for OLM to observe the spec"
+if not progressing then return { status = "Progressing", message = unobserved } end -- 1
+if isStale(progressing) then return { status = "Degraded", message = unobserved, since = true } end -- 1
 if progressing.status == "False" and progressing.reason ~= "Succeeded" then -- 2
   return { status = "Degraded", message = text(progressing) }
 end
@@ -59,4 +59,5 @@ if serving and not isStale(serving) then
     return { status = "Healthy", message = progressing.reason == "Retrying" and "Serving; " .. text(progressing) or "Serving" }
   end
 end
-return { status = "Progressing", message = text(progressing) } -- 5
+-- OLM retries without end. The condition's time does not move when only its reason does.
+return { status = "Degraded", message = text(progressing), since = true } -- 5

@@ -4,9 +4,9 @@ tests:
     message: "Waiting for OLM to observe the spec"
   inputPath: testdata/rules/01_new.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "Waiting for OLM to observe the spec"
-  inputPath: testdata/rules/01_stale.yaml
+  inputPath: testdata/rules/01_recent_stale.yaml
 - healthStatus:
     status: Degraded
     message: "invalid image reference"
@@ -24,14 +24,14 @@ tests:
     message: "Serving"
   inputPath: testdata/rules/04_serving.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "cannot pull"
-  inputPath: testdata/rules/05_first_pull.yaml
+  inputPath: testdata/rules/05_recent_first_pull.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "cannot pull"
-  inputPath: testdata/rules/05_serving_old_spec.yaml
+  inputPath: testdata/rules/05_recent_serving_old_spec.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "cannot pull"
-  inputPath: testdata/rules/05_switching_on.yaml
+  inputPath: testdata/rules/05_recent_switching_on.yaml

@@ -44,9 +44,9 @@ local function find(conditionType, wanted)
 end
 
 local progressing = find("Progressing", "False") or find("Progressing")
-if not progressing or isStale(progressing) then -- 1
-  return { status = "Progressing", message = "Waiting for OLM to observe the spec" }
-end
+local unobserved = "Waiting for OLM to observe the spec"
+if not progressing then return { status = "Progressing", message = unobserved } end -- 1
+if isStale(progressing) then return { status = "Degraded", message = unobserved, since = true } end -- 1
 if progressing.status == "False" and progressing.reason ~= "Succeeded" then -- 2
   return { status = "Degraded", message = text(progressing) }
 end
@@ -55,4 +55,5 @@ if progressing.reason == "Succeeded" and find("Installed", "True") then -- 3
   local bundle, deprecated = str(tab(tab(status.install).bundle).name) or "unknown", find("Deprecated", "True")
   return { status = "Healthy", message = bundle .. " is installed" .. (deprecated and "; " .. text(deprecated) or "") }
 end
-return { status = "Progressing", message = text(progressing) } -- 4
+-- OLM retries without end. The condition's time does not move when only its reason does.
+return { status = "Degraded", message = text(progressing), since = true } -- 4

@@ -4,9 +4,9 @@ tests:
     message: "Waiting for OLM to observe the spec"
   inputPath: testdata/rules/01_new.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "Waiting for OLM to observe the spec"
-  inputPath: testdata/rules/01_stale.yaml
+  inputPath: testdata/rules/01_recent_stale.yaml
 - healthStatus:
     status: Degraded
     message: "invalid image reference"
@@ -20,10 +20,10 @@ tests:
     message: "etcd.v1 is installed"
   inputPath: testdata/rules/03_installed.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "Succeeded"
-  inputPath: testdata/rules/04_not_installed.yaml
+  inputPath: testdata/rules/04_recent_not_installed.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "cannot pull"
-  inputPath: testdata/rules/04_upgrade_retrying.yaml
+  inputPath: testdata/rules/04_recent_upgrade_retrying.yaml

@@ -1,20 +1,9 @@
 -- Health of an OLM ClusterServiceVersion. Its conditions are a history, so only the phase counts.
 -- https://github.com/operator-framework/api/blob/master/pkg/operators/v1alpha1/clusterserviceversion_types.go
 
--- How long a failure that can pass by itself is Progressing. It is a Deployment's default progress deadline.
-local GRACE_MINUTES = 10
-
 -- An empty string, or a value of another type, counts as absent.
 local function str(value)
   return type(value) == "string" and value ~= "" and value or nil
-end
-
-local function isRecent(timestamp)
-  local os = require("os")
-  -- Given a time, os.date formats it in the local zone even after "!". os.time reads it in that zone too, which cancels out.
-  local limit = os.date("!*t")
-  limit.min = limit.min - GRACE_MINUTES
-  return (str(timestamp) or "") > os.date("%Y-%m-%dT%H:%M:%SZ", os.time(limit))
 end
 
 local status = type(obj.status) == "table" and obj.status or {}
@@ -24,13 +13,15 @@ if phase then
   message = phase .. (reason and " (" .. reason .. ")" or "") .. (detail and ": " .. detail or "")
 end
 
--- For each failure that can pass by itself, the time from which its grace runs.
+-- The time from which the grace runs, or nothing for a failure that does not pass by itself.
 local function failingSince()
-  local failed, created = status.lastTransitionTime, type(obj.metadata) == "table" and obj.metadata.creationTimestamp
+  local changed = status.lastTransitionTime or true
+  if phase ~= "Failed" then return changed end
+  local created = type(obj.metadata) == "table" and obj.metadata.creationTimestamp or true
   local since = {
-    NoOperatorGroup = failed, TooManyOperatorGroups = failed, UnsupportedOperatorGroup = failed, NoTargetNamespaces = failed,
-    InterOperatorGroupOwnerConflict = failed, CannotModifyStaticOperatorGroupProvidedAPIs = failed,
-    RequirementsNotMet = failed, APIServiceResourceIssue = failed,
+    NoOperatorGroup = changed, TooManyOperatorGroups = changed, UnsupportedOperatorGroup = changed, NoTargetNamespaces = changed,
+    InterOperatorGroupOwnerConflict = changed, CannotModifyStaticOperatorGroupProvidedAPIs = changed,
+    RequirementsNotMet = changed, APIServiceResourceIssue = changed,
     -- OLM retries these by way of Pending, which renews lastTransitionTime.
     InstallComponentFailed = created, APIServiceInstallFailed = created, OwnerConflict = created,
   }
@@ -38,8 +29,7 @@ local function failingSince()
 end
 
 if phase == "Succeeded" then return { status = "Healthy", message = message } end -- 1
+-- Pending lasts for as long as a requirement is missing, and Replacing for as long as the successor fails.
 -- From ComponentUnhealthy OLM goes straight on to a reinstall, which fails with another reason if it times out.
-if phase == "Failed" and reason ~= "ComponentUnhealthy" then -- 2
-  return { status = isRecent(failingSince()) and "Progressing" or "Degraded", message = message }
-end
+if phase and reason ~= "ComponentUnhealthy" then return { status = "Degraded", message = message, since = failingSince() } end -- 2
 return { status = "Progressing", message = message } -- 3

@@ -12,13 +12,17 @@ tests:
     message: "Failed (InstallCheckFailed): install timeout"
   inputPath: testdata/rules/02_failed.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "Failed (InstallComponentFailed): already exists"
   inputPath: testdata/rules/02_recent_failed_attempt.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "Failed (NoOperatorGroup): csv in namespace with no operatorgroups"
   inputPath: testdata/rules/02_recent_missing_group.yaml
+- healthStatus:
+    status: Degraded
+    message: "Pending: requirements not met"
+  inputPath: testdata/rules/02_recent_pending.yaml
 - healthStatus:
     status: Degraded
     message: "Failed (InstallCheckFailed): install timeout"
@@ -27,10 +31,6 @@ tests:
     status: Progressing
     message: "Waiting for OLM"
   inputPath: testdata/rules/03_new.yaml
-- healthStatus:
-    status: Progressing
-    message: "Pending: requirements not met"
-  inputPath: testdata/rules/03_pending.yaml
 - healthStatus:
     status: Progressing
     message: "Failed (ComponentUnhealthy)"

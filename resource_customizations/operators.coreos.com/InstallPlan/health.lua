@@ -31,17 +31,14 @@ local function csvs()
 end
 
 -- If Installed=False repeats, the greatest message is kept, so that their order never matters.
-local function installError()
-  local greatest
-  for _, condition in ipairs(tab(status.conditions)) do
-    local message = tab(condition).type == "Installed" and condition.status == "False" and str(condition.message)
-    if message and message > (greatest or "") then greatest = message end
-  end
-  return greatest
+local installError, failingSince
+for _, condition in ipairs(tab(status.conditions)) do
+  local message = tab(condition).type == "Installed" and condition.status == "False" and str(condition.message)
+  if message and message > (installError or "") then installError, failingSince = message, condition.lastTransitionTime or true end
 end
 
 local function withDetail(summary)
-  local detail = str(status.message) or installError()
+  local detail = str(status.message) or installError
   return detail and summary .. ": " .. detail or summary
 end
 
@@ -50,4 +47,10 @@ if status.phase == "Failed" then return { status = "Degraded", message = withDet
 if status.phase == "RequiresApproval" and spec.approved ~= true then -- 3
   return { status = "Suspended", message = "Awaiting approval for " .. csvs() }
 end
-return { status = "Progressing", message = withDetail("Installing " .. csvs()) } -- 4
+if not str(status.phase) and #tab(tab(obj.metadata).ownerReferences) == 0 then -- 4
+  return { status = "Healthy", message = "OLM ignores a plan that no Subscription made" }
+end
+local message = withDetail("Installing " .. csvs())
+-- Without exactly one OperatorGroup, the retries never end.
+if installError then return { status = "Degraded", message = message, since = failingSince } end -- 5
+return { status = "Progressing", message = message } -- 6

@@ -12,23 +12,24 @@ end
 
 local spec, status = tab(obj.spec), tab(obj.status)
 
--- Returns the text of a condition that is True. If it repeats, the greatest is kept, so that their order never matters.
+-- Returns the verdict on a condition that is True. If it repeats, the greatest text is kept, so that their order never matters.
 local function problem(conditionType)
-  local greatest
+  local verdict
   for _, condition in ipairs(tab(status.conditions)) do
     if tab(condition).type == conditionType and condition.status == "True" then
       local text = str(condition.message) or str(condition.reason) or conditionType
-      if text > (greatest or "") then greatest = text end
+      if not verdict or text > verdict.message then
+        verdict = { status = "Degraded", message = text, since = condition.lastTransitionTime }
+      end
     end
   end
-  return greatest
+  return verdict
 end
 
 local duplicate, noServiceAccount = problem("MultipleOperatorGroup"), problem("OperatorGroupServiceAccount")
--- OLM clears this minutes after the other group has gone. Degraded, at any age, would fail the sync that prunes that group.
-if duplicate then return { status = "Progressing", message = duplicate } end -- 1
+if duplicate then return duplicate end -- 1
 -- The condition stays behind when serviceAccountName is removed.
-if noServiceAccount and str(spec.serviceAccountName) then return { status = "Progressing", message = noServiceAccount } end -- 2
+if noServiceAccount and str(spec.serviceAccountName) then return noServiceAccount end -- 2
 if #tab(status.namespaces) > 0 then return { status = "Healthy", message = "Target namespaces are resolved" } end -- 3
 -- A group whose selector matches nothing may never get a status.
 if type(spec.selector) == "table" and #tab(spec.targetNamespaces) == 0 then -- 4

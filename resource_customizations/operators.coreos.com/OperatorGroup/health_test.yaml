@@ -1,12 +1,12 @@
 tests:
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "Multiple OperatorGroup found"
-  inputPath: testdata/rules/01_duplicate.yaml
+  inputPath: testdata/rules/01_recent_duplicate.yaml
 - healthStatus:
-    status: Progressing
+    status: Degraded
     message: "ServiceAccountNotFound"
-  inputPath: testdata/rules/02_no_service_account.yaml
+  inputPath: testdata/rules/02_recent_no_service_account.yaml
 - healthStatus:
     status: Healthy
     message: "Target namespaces are resolved"

@@ -6,9 +6,6 @@
 
 local find = string.find
 
--- How long a failure that can pass by itself is Progressing. It is a Deployment's default progress deadline.
-local GRACE_MINUTES = 10
-
 local function tab(value)
   return type(value) == "table" and value or {}
 end
@@ -24,14 +21,6 @@ end
 
 local function optional(separator, value)
   return value and separator .. value or ""
-end
-
-local function isRecent(timestamp)
-  local os = require("os")
-  -- Given a time, os.date formats it in the local zone even after "!". os.time reads it in that zone too, which cancels out.
-  local limit = os.date("!*t")
-  limit.min = limit.min - GRACE_MINUTES
-  return (str(timestamp) or "") > os.date("%Y-%m-%dT%H:%M:%SZ", os.time(limit))
 end
 
 -- table.concat overflows the stack on a few thousand items, so this gives it some at a time.
@@ -82,10 +71,11 @@ local function editedAt()
 end
 
 -- The verdict on a failure that can pass by itself. One Degraded moment would fail a sync that is going well.
--- Most conditions have no time, and every retry renews lastUpdated, so the last edit is the better clock.
-local function degradedIfLasting(condition, message)
-  local isNew = isRecent(condition.lastTransitionTime) or isRecent(editedAt() or status.lastUpdated)
-  return isNew and "Progressing" or "Degraded", message or text(condition)
+-- Most conditions have no time, and every retry renews lastUpdated, so it counts from the last edit, or from began if later.
+local function degradedIfLasting(message, began)
+  local since = editedAt() or str(status.lastUpdated)
+  if (str(began) or "") > (since or "") then since = began end
+  return "Degraded", message, since or true
 end
 
 -- OLM puts the resolver's error on every Subscription in the namespace, whichever one caused it.
@@ -104,31 +94,17 @@ local function isSpecRejected()
     or isRejected("found with name " .. (str(spec.startingCSV) or "") .. " " .. channel)
 end
 
--- OLM leaves BundleUnpacking behind when the resolver trips over the CSV that an upgrade replaces. It can linger in other
--- ways too, so it counts only for as long as an unpack may take by default.
-local function isUnpacking()
-  return active.BundleUnpacking and isRecent(status.lastUpdated)
-    and not (installedCSV and contains(resolverError, "is not referenced by a subscription"))
-end
-
--- A catalog that is starting has no operators, and during any install a CSV is briefly unreferenced.
-local function isResolverErrorPassing()
-  return contains(resolverError, "no operators found from catalog")
-    or contains(resolverError, "is not referenced by a subscription") and not contains(resolverError, "subscription " .. name .. " exists")
-end
-
 local function catalogName(namespace, catalog)
   return (str(namespace) or "unknown") .. "/" .. (str(catalog) or "unknown")
 end
 
-local function isOwnCatalogListed()
+local function ownCatalog()
   for _, entry in ipairs(tab(status.catalogHealth)) do
     local ref = tab(tab(entry).catalogSourceRef)
     if str(ref.name) and str(ref.namespace) and ref.name == spec.source and ref.namespace == spec.sourceNamespace then
-      return true
+      return entry
     end
   end
-  return false
 end
 
 -- The message of CatalogSourcesUnhealthy can be out of date, so the names come from catalogHealth.
@@ -161,9 +137,10 @@ local function judge()
   local target, pending = currentCSV or "unknown", active.InstallPlanPending
   if active.InstallPlanFailed then return "Degraded", "Install plan failed: " .. text(active.InstallPlanFailed) end -- 1
   if state == "UpgradeFailed" then return "Degraded", "Upgrade to " .. target .. " failed" end -- 2
-  if active.CatalogSourcesUnhealthy and not isOwnCatalogListed() then -- 3
-    return degradedIfLasting(active.CatalogSourcesUnhealthy,
-      "Catalog " .. catalogName(spec.sourceNamespace, spec.source) .. " not found" .. optional(": ", resolverError))
+  local catalogs, own = active.CatalogSourcesUnhealthy, ownCatalog()
+  if catalogs and not (own and own.healthy == true) then -- 3
+    local problem = catalogName(spec.sourceNamespace, spec.source) .. (own and " is unhealthy" or " not found")
+    return degradedIfLasting("Catalog " .. problem .. optional(": ", resolverError), catalogs.lastTransitionTime)
   end
 
   -- A plan runs regardless of resolver and bundle errors, which may be left over. One Manual Subscription makes every
@@ -173,31 +150,38 @@ local function judge()
     if isInstalled() then return "Healthy", installedCSV .. " is installed; install plan " .. awaiting end -- 4
     return "Progressing", "Install plan " .. awaiting -- 5
   end
-  if pending then return "Progressing", "Installing " .. target .. ": " .. text(pending) end -- 6
-  if state == "UpgradePending" or state == "UpgradeAvailable" then -- 7
-    return "Progressing", "Waiting for " .. target .. ": " .. state
+  -- An install that stalls beside an error has failed.
+  local function underWay(message, began)
+    if active.ResolutionFailed or catalogs then return degradedIfLasting(message .. optional("; ", note()), began) end
+    return "Progressing", message
   end
-  if isUnpacking() then return "Progressing", "Unpacking the bundle: " .. text(active.BundleUnpacking) end -- 7
+  if pending then return underWay("Installing " .. target .. ": " .. text(pending), pending.lastTransitionTime) end -- 6
+  if state == "UpgradePending" or state == "UpgradeAvailable" then -- 7
+    return underWay("Waiting for " .. target .. ": " .. state, status.lastUpdated)
+  end
 
   -- The catalog may be getting the package in the same sync.
-  if isSpecRejected() then return degradedIfLasting(active.ResolutionFailed) end -- 8
-  if isRejected() then return "Progressing", "Waiting for OLM to resolve the changed spec" end -- 8
+  if isSpecRejected() then return degradedIfLasting(resolverError) end -- 8
+  if isRejected() then return degradedIfLasting("Waiting for OLM to resolve the changed spec") end -- 8
+
+  local unpacking = active.BundleUnpacking and "Unpacking the bundle: " .. text(active.BundleUnpacking)
   if state == "AtLatestKnown" and installedCSV then -- 9
+    -- Only a resolution that gets to its end clears BundleUnpacking, so beside an error it may be left over.
+    if unpacking and not active.ResolutionFailed and not active.BundleUnpackFailed then
+      return degradedIfLasting(unpacking, status.lastUpdated)
+    end
     return "Healthy", installedCSV .. " is installed" .. optional("; ", note())
   end
 
-  -- What OLM retries is Progressing.
-  local unpacking, resolution = active.BundleUnpackFailed, active.ResolutionFailed
-  if unpacking and unpacking.reason ~= "EnsureInstallPlanFailed" then return degradedIfLasting(unpacking) end -- 10
-  if resolution and resolution.reason == "ConstraintsNotSatisfiable" and not isResolverErrorPassing() then -- 11
-    return degradedIfLasting(resolution)
+  -- A failure stays while the next attempt is being unpacked.
+  if active.BundleUnpackFailed then -- 10
+    return degradedIfLasting(text(active.BundleUnpackFailed), unpacking and status.lastUpdated)
   end
-  local trouble = note()
-  if active.BundleUnpacking and not trouble then -- 12
-    return "Progressing", "Unpacking the bundle: " .. text(active.BundleUnpacking)
-  end
-  return "Progressing", "Waiting for OLM to resolve " .. (str(spec.name) or "unknown") .. optional(": ", trouble) -- 13
+  local waiting = "Waiting for OLM to resolve " .. (str(spec.name) or "unknown") .. optional(": ", note())
+  if active.ResolutionFailed or catalogs then return degradedIfLasting(waiting) end -- 11
+  if unpacking then return "Progressing", unpacking end -- 12
+  return "Progressing", waiting -- 13
 end
 
-local health, message = judge()
-return { status = health, message = message }
+local health, message, since = judge()
+return { status = health, message = message, since = since }

@@ -1,11 +1,12 @@
 # want: Progressing
 # says: delete failed: DependencyViolation
+# age: 0
 apiVersion: s3.aws.crossplane.io/v1beta1
 kind: Bucket
 metadata:
   name: example
   generation: 2
-  deletionTimestamp: '2200-01-01T00:00:00Z'
+  deletionTimestamp: '2026-03-02T10:00:00Z'
 status:
   conditions:
   - type: Synced

@@ -1,5 +1,6 @@
 # want: Degraded
 # says: missing capabilities
+# age: 60
 apiVersion: apiextensions.crossplane.io/v1
 kind: CompositionRevision
 metadata:

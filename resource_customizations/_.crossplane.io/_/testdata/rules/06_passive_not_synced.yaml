@@ -1,5 +1,6 @@
 # want: Degraded
 # says: cannot list functions
+# age: 60
 apiVersion: apiextensions.crossplane.io/v1
 kind: CompositionRevision
 metadata:

@@ -1,5 +1,6 @@
 # want: Progressing
 # says: cannot list functions
+# age: 0
 apiVersion: apiextensions.crossplane.io/v1
 kind: CompositionRevision
 metadata:
@@ -9,4 +10,4 @@ status:
   - type: Synced
     status: 'False'
     message: cannot list functions
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

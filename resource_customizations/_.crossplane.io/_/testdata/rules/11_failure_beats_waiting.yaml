@@ -1,5 +1,6 @@
 # want: Degraded
-# says: no minimum availability
+# says: package contents failed
+# age: 0
 apiVersion: pkg.crossplane.io/v1
 kind: ProviderRevision
 metadata:
@@ -11,4 +12,4 @@ status:
     message: missing dependencies
   - type: RuntimeHealthy
     status: 'False'
-    message: no minimum availability
+    message: package contents failed

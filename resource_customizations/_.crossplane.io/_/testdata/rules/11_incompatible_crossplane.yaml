@@ -1,5 +1,6 @@
 # want: Degraded
 # says: incompatible Crossplane version
+# age: 0
 apiVersion: pkg.crossplane.io/v1
 kind: ProviderRevision
 metadata:
@@ -9,4 +10,4 @@ status:
   - type: RevisionHealthy
     status: 'False'
     message: incompatible Crossplane version
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

@@ -1,5 +1,6 @@
 # want: Degraded
 # says: SignatureVerificationFailed
+# age: 0
 apiVersion: pkg.crossplane.io/v1
 kind: ProviderRevision
 metadata:

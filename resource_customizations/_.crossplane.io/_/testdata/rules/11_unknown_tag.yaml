@@ -1,5 +1,6 @@
 # want: Degraded
 # says: cannot unpack package: MANIFEST_UNKNOWN
+# age: 0
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
@@ -9,4 +10,4 @@ status:
   - type: Installed
     status: 'False'
     message: 'cannot unpack package: MANIFEST_UNKNOWN'
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

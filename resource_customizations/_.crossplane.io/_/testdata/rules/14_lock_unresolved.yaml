@@ -1,5 +1,6 @@
 # want: Degraded
 # says: no valid version
+# age: 60
 apiVersion: pkg.crossplane.io/v1beta1
 kind: Lock
 metadata:

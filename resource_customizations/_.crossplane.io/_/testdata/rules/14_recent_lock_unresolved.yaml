@@ -1,5 +1,6 @@
 # want: Progressing
 # says: no valid version
+# age: 0
 apiVersion: pkg.crossplane.io/v1beta1
 kind: Lock
 metadata:
@@ -9,4 +10,4 @@ status:
   - type: Resolved
     status: 'False'
     message: no valid version
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

@@ -1,5 +1,6 @@
 # want: Degraded
 # says: unable to apply the CRD
+# age: 60
 apiVersion: apiextensions.crossplane.io/v1alpha1
 kind: ManagedResourceDefinition
 metadata:

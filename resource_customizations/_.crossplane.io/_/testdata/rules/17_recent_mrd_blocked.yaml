@@ -1,5 +1,6 @@
 # want: Progressing
 # says: unable to apply the CRD
+# age: 0
 apiVersion: apiextensions.crossplane.io/v1alpha1
 kind: ManagedResourceDefinition
 metadata:
@@ -12,4 +13,4 @@ status:
     status: 'False'
     reason: PendingManagedResource
     message: unable to apply the CRD
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

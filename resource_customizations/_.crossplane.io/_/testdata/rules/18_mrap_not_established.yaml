@@ -1,5 +1,6 @@
 # want: Degraded
 # says: cannot list MRDs
+# age: 60
 apiVersion: apiextensions.crossplane.io/v1alpha1
 kind: ManagedResourceActivationPolicy
 metadata:

@@ -1,5 +1,6 @@
 # want: Progressing
 # says: cannot list MRDs
+# age: 0
 apiVersion: apiextensions.crossplane.io/v1alpha1
 kind: ManagedResourceActivationPolicy
 metadata:
@@ -9,4 +10,4 @@ status:
   - type: Established
     status: 'False'
     message: cannot list MRDs
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

@@ -1,5 +1,6 @@
 # want: Progressing
 # says: cannot create Operation
+# age: 0
 apiVersion: ops.crossplane.io/v1alpha1
 kind: CronOperation
 metadata:
@@ -10,4 +11,4 @@ status:
     status: 'False'
     reason: ReconcileError
     message: cannot create Operation
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

@@ -1,5 +1,6 @@
 # want: Progressing
 # says: no such kind
+# age: 0
 apiVersion: ops.crossplane.io/v1alpha1
 kind: WatchOperation
 metadata:
@@ -10,4 +11,4 @@ status:
     status: 'False'
     reason: WatchFailed
     message: no such kind
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

@@ -1,5 +1,6 @@
 # want: Degraded
 # says: no such kind
+# age: 60
 apiVersion: ops.crossplane.io/v1alpha1
 kind: WatchOperation
 metadata:

@@ -1,5 +1,6 @@
 # want: Degraded
 # says: create failed: AccessDenied
+# age: 0
 apiVersion: s3.aws.crossplane.io/v1beta1
 kind: Bucket
 metadata:
@@ -9,4 +10,4 @@ status:
   - type: Synced
     status: 'False'
     message: 'create failed: AccessDenied'
-    lastTransitionTime: '2200-01-01T00:00:00Z'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

@@ -9,4 +9,4 @@ status:
   phase: Failed
   reason: NoOperatorGroup
   message: csv in namespace with no operatorgroups
-  lastTransitionTime: '2200-01-01T00:00:00Z'
+  lastTransitionTime: '2026-12-01T00:00:00Z'

@@ -1,5 +1,6 @@
 # want: Degraded
 # says: Catalog olm/own not found: no operators found from catalog own
+# age: 60
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription
 metadata:

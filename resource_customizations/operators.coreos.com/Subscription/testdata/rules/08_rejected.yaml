@@ -1,5 +1,6 @@
 # want: Degraded
 # says: no operators found in package etcd in the catalog referenced by subscription example
+# age: 60
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription
 metadata:

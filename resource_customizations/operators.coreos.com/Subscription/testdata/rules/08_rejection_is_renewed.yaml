@@ -10,7 +10,7 @@ metadata:
     fieldsV1:
       f:spec: {}
   - manager: catalog
-    time: '2200-01-01T00:00:00Z'
+    time: '2026-12-01T00:00:00Z'
     fieldsV1:
       f:status: {}
 spec:
@@ -20,7 +20,7 @@ spec:
   source: own
   sourceNamespace: olm
 status:
-  lastUpdated: '2200-01-01T00:00:00Z'
+  lastUpdated: '2026-12-01T00:00:00Z'
   conditions:
   - type: ResolutionFailed
     status: 'True'

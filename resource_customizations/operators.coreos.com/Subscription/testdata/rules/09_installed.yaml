@@ -15,5 +15,6 @@ status:
   conditions:
   - type: InstallPlanMissing
     status: 'True'
+    reason: ReferencedInstallPlanNotFound
   - type: InstallPlanFailed
     status: 'False'

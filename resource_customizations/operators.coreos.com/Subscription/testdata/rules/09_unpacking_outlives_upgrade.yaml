@@ -1,5 +1,6 @@
 # want: Healthy
 # says: etcd.v1 is installed; clusterserviceversion etcd.v0 exists and is not referenced by a subscription
+# age: 0
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription
 metadata:
@@ -13,7 +14,7 @@ status:
   state: AtLatestKnown
   installedCSV: etcd.v1
   currentCSV: etcd.v1
-  lastUpdated: '2200-01-01T00:00:00Z'
+  lastUpdated: '2026-03-02T10:00:00Z'
   conditions:
   - type: BundleUnpacking
     status: 'True'

@@ -6,7 +6,7 @@ metadata:
   name: example
   managedFields:
   - manager: argocd-controller
-    time: '2200-01-01T00:00:00Z'
+    time: '2026-12-01T00:00:00Z'
     fieldsV1:
       f:spec: {}
   - manager: catalog

@@ -1,5 +1,6 @@
 # want: Degraded
 # says: DeadlineExceeded
+# age: 60
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription
 metadata:

@@ -1,5 +1,6 @@
 # want: Degraded
-# says: a and b provide the same API
+# says: Waiting for OLM to resolve etcd: a and b provide the same API
+# age: 60
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription
 metadata:

@@ -1,5 +1,6 @@
 # want: Degraded
-# says: clusterserviceversion etcd.v1 exists and is not referenced by a subscription, subscription example exists
+# says: Waiting for OLM to resolve etcd: clusterserviceversion etcd.v1 exists and is not referenced by a subscription, subscription example exists
+# age: 60
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription
 metadata:

@@ -1,5 +1,6 @@
 # want: Progressing
-# says: a and b provide the same API
+# says: Waiting for OLM to resolve etcd: a and b provide the same API
+# age: 0
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription
 metadata:
@@ -10,7 +11,7 @@ spec:
   source: own
   sourceNamespace: olm
 status:
-  lastUpdated: '2200-01-01T00:00:00Z'
+  lastUpdated: '2026-03-02T10:00:00Z'
   conditions:
   - type: ResolutionFailed
     status: 'True'

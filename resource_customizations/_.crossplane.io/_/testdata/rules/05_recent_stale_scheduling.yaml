@@ -1,0 +1,13 @@
+# want: Progressing
+# says: Waiting for the latest spec to be reconciled.
+# age: 0
+apiVersion: ops.crossplane.io/v1alpha1
+kind: CronOperation
+metadata:
+  name: example
+  generation: 2
+status:
+  conditions:
+  - type: Scheduling
+    status: 'True'
+    observedGeneration: 1

@@ -1,0 +1,13 @@
+# want: Progressing
+# says: connect failed: ProviderConfig.aws.crossplane.io "default" not found
+# age: 0
+apiVersion: s3.aws.crossplane.io/v1beta1
+kind: Bucket
+metadata:
+  name: example
+status:
+  conditions:
+  - type: Synced
+    status: 'False'
+    message: 'connect failed: ProviderConfig.aws.crossplane.io "default" not found'
+    lastTransitionTime: '2026-03-02T10:00:00Z'

@@ -1,0 +1,10 @@
+# want: Progressing
+# says: Pending: requirements not met
+# age: 0
+apiVersion: operators.coreos.com/v1alpha1
+kind: ClusterServiceVersion
+metadata:
+  name: example
+status:
+  phase: Pending
+  message: requirements not met

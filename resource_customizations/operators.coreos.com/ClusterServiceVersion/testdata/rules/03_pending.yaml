@@ -1,9 +1,0 @@
-# want: Progressing
-# says: Pending: requirements not met
-apiVersion: operators.coreos.com/v1alpha1
-kind: ClusterServiceVersion
-metadata:
-  name: example
-status:
-  phase: Pending
-  message: requirements not met

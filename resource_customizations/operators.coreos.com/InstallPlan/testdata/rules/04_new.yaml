@@ -1,6 +1,0 @@
-# want: Progressing
-# says: Installing unknown
-apiVersion: operators.coreos.com/v1alpha1
-kind: InstallPlan
-metadata:
-  name: example

@@ -1,0 +1,19 @@
+# want: Progressing
+# says: Waiting for OLM to resolve the changed spec
+# age: 0
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata:
+  name: example
+spec:
+  name: etcd
+  channel: stable
+  source: own
+  sourceNamespace: olm
+status:
+  lastUpdated: '2026-03-02T10:00:00Z'
+  conditions:
+  - type: ResolutionFailed
+    status: 'True'
+    reason: ConstraintsNotSatisfiable
+    message: no operators found with name etcd.v0 in channel stable of package etcd in the catalog referenced by subscription example

@@ -1,0 +1,17 @@
+# want: Progressing
+# says: Waiting for OLM to resolve etcd: clusterserviceversion etcd.v1 exists and is not referenced by a subscription, subscription example-two exists
+# age: 0
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata:
+  name: example
+spec:
+  name: etcd
+  source: own
+  sourceNamespace: olm
+status:
+  conditions:
+  - type: ResolutionFailed
+    status: 'True'
+    reason: ConstraintsNotSatisfiable
+    message: clusterserviceversion etcd.v1 exists and is not referenced by a subscription, subscription example-two exists
