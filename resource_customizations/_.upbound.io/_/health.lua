@@ -162,6 +162,7 @@ local function definitionHealth(family)
     if established.status == "False" and established.reason == "PendingManagedResource" then -- 17
       return degradedIfLasting(established)
     end
+    return "Progressing", PROVISIONING -- 17
   else
     -- A policy reports errors as Healthy=Unknown, and never clears Established=False.
     if healthy and healthy.status ~= "True" then return degradedIfLasting(healthy) end -- 18

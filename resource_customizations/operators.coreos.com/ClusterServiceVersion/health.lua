@@ -15,9 +15,9 @@ end
 
 -- The time from which the grace runs, or nothing for a failure that does not pass by itself.
 local function failingSince()
-  local changed = status.lastTransitionTime or true
+  local changed = status.lastTransitionTime
   if phase ~= "Failed" then return changed end
-  local created = type(obj.metadata) == "table" and obj.metadata.creationTimestamp or true
+  local created = type(obj.metadata) == "table" and obj.metadata.creationTimestamp
   local since = {
     NoOperatorGroup = changed, TooManyOperatorGroups = changed, UnsupportedOperatorGroup = changed, NoTargetNamespaces = changed,
     InterOperatorGroupOwnerConflict = changed, CannotModifyStaticOperatorGroupProvidedAPIs = changed,

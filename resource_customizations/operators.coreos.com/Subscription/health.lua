@@ -145,7 +145,7 @@ local function judge()
 
   -- A plan runs regardless of resolver and bundle errors, which may be left over. One Manual Subscription makes every
   -- plan in its namespace manual, so spec.installPlanApproval says nothing.
-  if pending and pending.reason == "RequiresApproval" then
+  if pending and pending.reason == "RequiresApproval" and not isSpecRejected() then
     local awaiting = (str(tab(status.installPlanRef).name) or "unknown") .. " for " .. target .. " awaits approval"
     if isInstalled() then return "Healthy", installedCSV .. " is installed; install plan " .. awaiting end -- 4
     return "Progressing", "Install plan " .. awaiting -- 5

@@ -1,5 +1,6 @@
 # want: Degraded
 # says: cannot create Operation
+# age: 60
 apiVersion: ops.crossplane.io/v1alpha1
 kind: CronOperation
 metadata:

@@ -8,3 +8,4 @@ metadata:
 status:
   phase: Pending
   message: requirements not met
+  lastTransitionTime: '2026-03-02T10:00:00Z'

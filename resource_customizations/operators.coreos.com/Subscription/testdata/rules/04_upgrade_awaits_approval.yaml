@@ -21,4 +21,4 @@ status:
   - type: ResolutionFailed
     status: 'True'
     reason: ConstraintsNotSatisfiable
-    message: no operators found in package etcd in the catalog referenced by subscription example
+    message: no operators found in package etcd in the catalog referenced by subscription example-two
