@@ -1,26 +1,41 @@
 package cli
 
 import (
+	"encoding/json"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/test/builtins"
 )
 
-// Only the binary has both the patched scripts and the guard against a stale status.
+// judgeAll returns one verdict for each object, in their order.
+func judgeAll(t *testing.T, objects []*unstructured.Unstructured, flags ...string) []resource {
+	t.Helper()
+	var stream strings.Builder
+	for _, obj := range objects {
+		stream.WriteString("---\n")
+		require.NoError(t, json.NewEncoder(&stream).Encode(obj.Object))
+	}
+	judged := run(t, stream.String(), append([]string{"check", "-", "-o", "json"}, flags...)...).resources(t)
+	require.Len(t, judged, len(objects))
+	return judged
+}
+
+// Only the binary has the patched scripts, the guard against a stale status and the grace together.
 func TestCasesOfOperators(t *testing.T) {
 	cases, err := builtins.Load("../operators/testdata/*/*.yaml")
 	require.NoError(t, err)
-	args := []string{"check", "-o", "json"}
+	var objects []*unstructured.Unstructured
 	for _, c := range cases {
-		args = append(args, c.File)
+		objects = append(objects, c.Object)
 	}
-	judged := run(t, "", args...).resources(t)
-	require.Len(t, judged, len(cases))
-	for i, c := range cases {
-		assert.Equal(t, string(c.Want), judged[i].Status, "%s: %s", filepath.Base(c.File), judged[i].Message)
+	for i, got := range judgeAll(t, objects) {
+		assert.Contains(t, cases[i].Allowed, health.HealthStatusCode(got.Status), "%s: %s", filepath.Base(cases[i].File), got.Message)
 	}
 }

@@ -60,10 +60,6 @@ func automated(retries int64) func(*appv1.Application) {
 	}
 }
 
-func withoutSelfHeal(a *appv1.Application) {
-	a.Spec.SyncPolicy.Automated.SelfHeal = nil
-}
-
 func outOfSyncOnly(a *appv1.Application) {
 	a.Spec.SyncPolicy.SyncOptions = append(appv1.SyncOptions{"ApplyOutOfSyncOnly=true"}, inBackground...)
 }

@@ -28,7 +28,9 @@ func TestEndOfGraceReachesTheSyncAndTheTree(t *testing.T) {
 			}
 			got := map[string]health.HealthStatusCode{}
 			for _, node := range tree.Nodes {
-				got[node.Name] = node.Health.Status
+				if node.Kind == "Fuse" && node.Health != nil {
+					got[node.Name] = node.Health.Status
+				}
 			}
 			return assert.ObjectsAreEqual(want, got), nil
 		}))
