@@ -99,7 +99,7 @@ func (a assembly) commit(t topic, later []topic, parent string) (string, error) 
 
 func (a assembly) copy(file, patch string) error {
 	if !isMirrored(file) {
-		return fmt.Errorf("%s is outside %s, or is named %s", file, strings.Join(mirroredDirs, ", "), unmirroredFiles)
+		return fmt.Errorf("%s is outside %s", file, strings.Join(mirroredDirs, ", "))
 	}
 	if owner := a.owners[file]; owner != "" {
 		return fmt.Errorf("%s is already copied by %s", file, owner)

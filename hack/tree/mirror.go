@@ -17,13 +17,9 @@ var mirroredDirs = []string{"controller", "resource_customizations", "util"}
 
 var importsToUpstream = strings.NewReplacer(`"`+ourModule+"/", `"`+argoModule+"/")
 
-// unmirroredFiles keep our old API working, which upstream never had.
-const unmirroredFiles = "deprecated*.go"
-
 func isMirrored(file string) bool {
 	top, _, _ := strings.Cut(file, "/")
-	deprecated, _ := path.Match(unmirroredFiles, path.Base(file))
-	return fs.ValidPath(file) && slices.Contains(mirroredDirs, top) && !deprecated
+	return fs.ValidPath(file) && slices.Contains(mirroredDirs, top)
 }
 
 // mirroredFiles leaves out what editors and file managers drop.

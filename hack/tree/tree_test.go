@@ -158,19 +158,14 @@ func captureLog(t *testing.T) *strings.Builder {
 	return &logged
 }
 
-func TestDeprecatedFilesStayOutOfTheSeries(t *testing.T) {
+func TestFileInNoTopicIsReported(t *testing.T) {
 	c := newCheckout(t)
-	forwarders := files{"util/ours/deprecated.go": "package ours\n", "controller/old/deprecated_test.go": "package old\n"}
-	forwarders.writeTo(t, c.root)
-	files{"util/ours/forgotten.go": "package ours\n"}.writeTo(t, c.root)
+	forgotten := files{"util/ours/forgotten.go": "package ours\n"}
+	forgotten.writeTo(t, c.root)
 	logged := captureLog(t)
 
-	assert.Subset(t, c.requireRoundTrip(), forwarders)
+	assert.Subset(t, c.requireRoundTrip(), forgotten)
 	assert.Contains(t, logged.String(), "util/ours/forgotten.go is in no topic")
-	assert.NotContains(t, logged.String()+c.git("ls-files"), "deprecated")
-
-	files{secondPatch: patchHeader + "x\n\n---\nCopy: util/ours/deprecated.go\n"}.writeTo(t, c.root)
-	require.ErrorContains(t, c.update(), "is named deprecated*.go")
 }
 
 func TestUpdateNeverLosesEdits(t *testing.T) {
