@@ -12,5 +12,5 @@ groups:
         annotations:
           summary: 'The {{ $labels.source }} "{{ $labels.key }}" keeps failing'
           description: >-
-            Its resources are Unknown, and syncs that must wait for them fail.
+            Its resources are Unknown, and syncs that must wait for them stay Running.
             The application controller's log has the error.

@@ -20,7 +20,7 @@ tests:
             exp_annotations:
               summary: The wildcard override "*/Widget" keeps failing
               description: >-
-                Its resources are Unknown, and syncs that must wait for them fail.
+                Its resources are Unknown, and syncs that must wait for them stay Running.
                 The application controller's log has the error.
       - alertname: ArgoCDHealthCheckFailing
         eval_time: 35m
