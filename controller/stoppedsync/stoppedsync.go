@@ -26,9 +26,6 @@ import (
 
 const notePrefix = "Sync blocked by "
 
-// stopPhrases tell the SyncError of a stopped sync from any other.
-var stopPhrases = []string{"; failed to get resource health for ", " has not been Healthy since its health check failed: ", "Failed to load settings: "}
-
 // Debt is what is left to do of a stopped sync.
 type Debt int
 
@@ -56,7 +53,10 @@ func Owed(app *appv1.Application) Debt {
 	}
 	for _, c := range app.Status.GetConditions(map[appv1.ApplicationConditionType]bool{appv1.ApplicationConditionSyncError: true}) {
 		isOfEarlierSync := !isFull && !strings.Contains(c.Message, state.Message)
-		if isOfEarlierSync && slices.ContainsFunc(stopPhrases, func(phrase string) bool { return strings.Contains(c.Message, phrase) }) {
+		// A sync that unreadable settings refuse still has that message, but no longer a note.
+		isOfStop := strings.Contains(c.Message, "; failed to get resource health for ") || strings.Contains(c.Message, " has not been Healthy since its health check failed: ") ||
+			IsNoted(state) && strings.Contains(c.Message, "Failed to load settings: ")
+		if isOfEarlierSync && isOfStop {
 			if debt = SelfHeal; !strings.HasSuffix(c.Message, " (partial sync)") {
 				return FullSync
 			}
@@ -67,7 +67,19 @@ func Owed(app *appv1.Application) Debt {
 
 // IsNoted reports whether an earlier build stopped an attempt at the operation.
 func IsNoted(state *appv1.OperationState) bool {
-	return slices.ContainsFunc(state.Operation.Info, func(info *appv1.Info) bool { return info != nil && strings.HasPrefix(info.Name, notePrefix) })
+	return slices.ContainsFunc(state.Operation.Info, isNote)
+}
+
+func isNote(info *appv1.Info) bool {
+	return info != nil && strings.HasPrefix(info.Name, notePrefix)
+}
+
+// DropNotes is for a retry that goes on from Awaited. If a hook failed they stay, since the retries may end before the fix.
+func DropNotes(state *appv1.OperationState) {
+	isFailedHook := func(r *appv1.ResourceResult) bool { return r.HookType != "" && r.HookPhase.Failed() }
+	if state.SyncResult == nil || !slices.ContainsFunc(state.SyncResult.Resources, isFailedHook) {
+		state.Operation.Info = slices.DeleteFunc(state.Operation.Info, isNote)
+	}
 }
 
 // WouldFailAgain reports whether the check of a hook that stopped the sync is unchanged, or a resource that it waited for
@@ -98,8 +110,8 @@ func WouldFailAgain(state *appv1.OperationState, checks *healthcheck.Checks, liv
 }
 
 // Awaited returns results by which gitops-engine waits for what the stopped sync applied, or what was held, and does
-// not apply that again. resources is the current comparison.
-func Awaited(app *appv1.Application, resources []appv1.ResourceStatus) (awaited appv1.ResourceResults) {
+// not apply that again. resources is the current comparison, and live has their objects, if they are known.
+func Awaited(app *appv1.Application, resources []appv1.ResourceStatus, live []*unstructured.Unstructured) (awaited appv1.ResourceResults) {
 	resultOf := func(r appv1.ResourceStatus) *appv1.ResourceResult {
 		// The result of a cluster-scoped resource has the Application's namespace.
 		return &appv1.ResourceResult{
@@ -115,19 +127,20 @@ func Awaited(app *appv1.Application, resources []appv1.ResourceStatus) (awaited 
 	}
 	for _, r := range app.Status.Resources {
 		//nolint:staticcheck // A hold is this deprecated field, or the check's error.
-		if r.Health != nil && (r.Health.LastTransitionTime != nil || r.Health.Status == health.HealthStatusUnknown) {
+		if r.Health != nil && (r.Health.LastTransitionTime != nil || r.Health.Status == health.HealthStatusUnknown && strings.Contains(r.Health.Message, `": `)) {
 			known[keyOf(resultOf(r))] = true
 		}
 	}
-	// The engine waits before it applies anything, so it must not wait for what may need a resource that is out of sync.
-	firstToApply := int64(math.MaxInt64)
-	for _, r := range resources {
-		if !r.Hook && !r.RequiresPruning && r.Status != appv1.SyncStatusCodeSynced {
-			firstToApply = min(firstToApply, r.SyncWave)
+	// The engine waits before it applies anything, so it must not wait for what follows a resource that is still to come.
+	lastWave := int64(math.MaxInt64)
+	for i, r := range resources {
+		isThere := known[keyOf(resultOf(r))] && (live == nil || live[i] != nil)
+		if !r.Hook && !r.RequiresPruning && r.Status != appv1.SyncStatusCodeSynced && !isThere {
+			lastWave = min(lastWave, r.SyncWave)
 		}
 	}
 	for _, r := range resources {
-		if result := resultOf(r); !r.Hook && r.Status == appv1.SyncStatusCodeSynced && r.SyncWave < firstToApply && known[keyOf(result)] {
+		if result := resultOf(r); !r.Hook && r.Status == appv1.SyncStatusCodeSynced && r.SyncWave <= lastWave && known[keyOf(result)] {
 			awaited = append(awaited, result)
 		}
 	}

@@ -29,8 +29,7 @@ type answer struct {
 
 // answersOf has one answer for each check that j may pick for obj.
 func answersOf(j *judge.Judge, obj *unstructured.Unstructured) (answers []answer) {
-	for _, result := range j.Results(obj) {
-		result.Status = cmp.Or(result.Graced, result.Status)
+	for _, result := range j.WithoutGrace().Results(obj) {
 		a := answer{script: cmp.Or(result.Declined, result.Check), failed: result.Err != nil}
 		if a.script.Source == judge.SourceFile {
 			a.status, a.check = answerOfFile(result), a.script.Key

@@ -34,7 +34,7 @@ ignores, are shown but not counted.`,
   argocd-health check deployment.yaml
 
   # Live resources, with rules that are not applied yet
-  kubectl get managed -o yaml | argocd-health check - --argocd-cm-path argocd-cm.yaml
+  kubectl get managed -o yaml --show-managed-fields | argocd-health check - --argocd-cm-path argocd-cm.yaml
 
   # With a script that you are writing
   argocd-health check --script health.lua database.yaml

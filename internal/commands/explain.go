@@ -39,7 +39,7 @@ and points at keys that nearly match.
 A kind in the core group is written alone. Given resources, it also runs the winner, and can tell a Crossplane composite.`,
 		Example: `  argocd-health explain s3.aws.upbound.io/Bucket --argocd-cm-path argocd-cm.yaml
   argocd-health explain Pod --load-cluster-settings -n argocd
-  kubectl get xdatabase orders -o yaml | argocd-health explain -`,
+  kubectl get xdatabase orders -o yaml --show-managed-fields | argocd-health explain -`,
 		Args:              needs(`a GROUP/KIND, a file, or "-" for standard input`),
 		ValidArgsFunction: completeKinds,
 	}

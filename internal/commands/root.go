@@ -24,7 +24,7 @@ It exits with 0 if all is well, 1 if a resource, a rule or a test is not, and 2 
   argocd-health app shop -n argocd
 
   # Judge live resources by the rules in a file
-  kubectl get buckets -o yaml | argocd-health check - --argocd-cm-path argocd-cm.yaml
+  kubectl get buckets -o yaml --show-managed-fields | argocd-health check - --argocd-cm-path argocd-cm.yaml
 
   # Find out why an override does nothing
   argocd-health explain apps/Deployment --load-cluster-settings -n argocd

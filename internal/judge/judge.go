@@ -5,6 +5,7 @@ package judge
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -33,6 +34,8 @@ type Judge struct {
 	stock   *stock.Checks
 	// file names the only override, in a Judge for one script.
 	file string
+	// graceless is set by WithoutGrace.
+	graceless bool
 }
 
 // New returns the Judge of a build with these settings.
@@ -51,6 +54,13 @@ func (t Target) ForScript(file, script string, useOpenLibs bool) *Judge {
 	return j
 }
 
+// WithoutGrace returns a Judge whose results do not depend on the clock.
+func (j *Judge) WithoutGrace() *Judge {
+	other := *j
+	other.graceless = true
+	return &other
+}
+
 // Results returns every result that obj may get. The patched build has exactly one.
 func (j *Judge) Results(obj *unstructured.Unstructured) []healthcheck.Result {
 	if j.stock == nil {
@@ -67,6 +77,9 @@ func (j *Judge) Results(obj *unstructured.Unstructured) []healthcheck.Result {
 func (j *Judge) Once(obj *unstructured.Unstructured) healthcheck.Result {
 	if j.stock != nil {
 		return j.named(j.stock.JudgeOnce(obj))
+	}
+	if j.graceless {
+		return j.named(j.patched.JudgeAt(obj, time.Time{}))
 	}
 	return j.named(j.patched.Judge(obj))
 }

@@ -56,3 +56,13 @@ func TestFailedTestHintsAtOpenLibs(t *testing.T) {
 		assert.Regexp(t, `got:    Unknown ".* \(the string library needs useOpenLibs\)"`, got.stdout, flag)
 	}
 }
+
+func TestSuiteGetsNoGrace(t *testing.T) {
+	t.Parallel()
+	settings := writeFile(t, "values.yaml", `configs: {cm: {resource.customizations: "{apps/Deployment: {health.lua: return nextHealth()},
+  '*/*': {health.lua: 'return {status = \"Degraded\", since = true}'}}"}}`)
+	dir := writeSuite(t, "{status: Degraded}")
+
+	assert.Zero(t, run(t, "", "test", dir, "--argocd-cm-path", settings).exit)
+	assert.Equal(t, "Progressing", run(t, "", "check", filepath.Join(dir, "input.yaml"), "-o", "json", "--argocd-cm-path", settings).resources(t)[0].Status)
+}

@@ -69,6 +69,7 @@ forTheGrace:
   - ceph.rook.io/CephCluster/testdata/creating_with_warning.yaml
   - cert-manager.io/Certificate/testdata/just_created.yaml
   - cert-manager.io/Certificate/testdata/just_edited.yaml
+  - cert-manager.io/Certificate/testdata/just_repaired.yaml
   - cluster.x-k8s.io/Cluster/testdata/upgrade.yaml
   - cluster.x-k8s.io/MachineHealthCheck/testdata/degraded_expectedMachines.yaml
   - core.spinkube.dev/SpinApp/testdata/first-pod-starting.yaml

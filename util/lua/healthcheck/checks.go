@@ -38,7 +38,7 @@ func (c *Checks) Judge(obj *unstructured.Unstructured) Result {
 	return c.JudgeAt(obj, time.Now())
 }
 
-// JudgeAt is Judge with another time for the grace.
+// JudgeAt is Judge with another time for the grace. With the zero time there is no grace, and no dependence on the clock.
 func (c *Checks) JudgeAt(obj *unstructured.Unstructured, now time.Time) Result {
 	return c.judge(obj, turn{check: c.CheckFor(obj), now: now})
 }

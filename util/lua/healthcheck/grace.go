@@ -19,43 +19,46 @@ const (
 
 // applyGrace reads a failure that may pass by itself as Progressing at first. One Degraded moment fails a sync.
 func applyGrace(obj *unstructured.Unstructured, result Result, since healthvm.Since, now time.Time) Result {
-	if since == (healthvm.Since{}) || result.Status == nil || result.Status.Status != health.HealthStatusDegraded {
+	if now.IsZero() || since == (healthvm.Since{}) || result.Status == nil || result.Status.Status != health.HealthStatusDegraded {
 		return result
 	}
 	start := since.Time
 	// A time in the future would hide the failure until then.
 	if since.LastWrite || start.After(now) {
-		start = lastWrite(obj)
+		start = lastWrite(obj, func(fields) bool { return true })
 		if start.IsZero() {
 			start = obj.GetCreationTimestamp().Time
 		}
 	}
-	failure := *result.Status
+	shown := *result.Status
+	result.Status = &shown
 	grace, err := graceOf(obj)
 	if err != nil {
-		failure.Message += fmt.Sprintf(" (%v)", err)
+		shown.Message += fmt.Sprintf(" (%v)", err)
 	}
-	shown := failure
-	// Only an object that is not in a cluster yet has no time at all.
-	if end := start.Add(grace); grace > 0 && (start.IsZero() || now.Before(end)) {
-		shown.Status, result.Graced = health.HealthStatusProgressing, &failure
+	switch end := start.Add(grace); {
+	case grace == 0:
+	case start.IsZero():
+		// Only an object that is not in a cluster yet has no time at all.
+		shown.Status = health.HealthStatusProgressing
+	case now.Before(end):
+		shown.Status = health.HealthStatusProgressing
 		// The verdict of nextHealth() may expire sooner.
-		if !start.IsZero() && (result.Expires.IsZero() || end.Before(result.Expires)) {
+		if result.Expires.IsZero() || end.Before(result.Expires) {
 			result.Expires = end
 		}
 	}
-	result.Status = &shown
 	return result
 }
 
 // limitStale ends the stale guard's wait with the grace, where it hides a failure or the operator may stay behind. Only
 // managedFields tells when the edit was made.
 func limitStale(obj *unstructured.Unstructured, result Result, now time.Time) Result {
-	if result.Stale == nil || result.Stale.Status == health.HealthStatusHealthy && catchUpOf(obj.GroupVersionKind()) != usually {
+	if now.IsZero() || result.Stale == nil || result.Stale.Status == health.HealthStatusHealthy && catchUpOf(obj.GroupVersionKind()) != usually {
 		return result
 	}
 	grace, _ := graceOf(obj)
-	switch edited := lastWrite(obj); {
+	switch edited := lastWrite(obj, func(entry fields) bool { return entry.text("subresource") != "status" }); {
 	case edited.IsZero():
 	case now.Before(edited.Add(grace)):
 		result.Expires = edited.Add(grace)
@@ -79,10 +82,10 @@ func graceOf(obj *unstructured.Unstructured) (time.Duration, error) {
 	return grace, nil
 }
 
-// lastWrite returns the newest time in managedFields, or the zero time.
-func lastWrite(obj *unstructured.Unstructured) (last time.Time) {
+// lastWrite returns the newest time of the entries in managedFields that count, or the zero time.
+func lastWrite(obj *unstructured.Unstructured, counts func(entry fields) bool) (last time.Time) {
 	for _, entry := range fields(obj.Object).child("metadata").children("managedFields") {
-		if written, err := time.Parse(time.RFC3339, entry.text("time")); err == nil && written.After(last) {
+		if written, err := time.Parse(time.RFC3339, entry.text("time")); err == nil && counts(entry) && written.After(last) {
 			last = written
 		}
 	}

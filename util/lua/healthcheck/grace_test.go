@@ -56,9 +56,9 @@ func TestGrace(t *testing.T) {
 			if tt.left > 0 {
 				result := checks.JudgeAt(obj, noon)
 				assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusProgressing, Message: "down"}, result.Status)
-				assert.Equal(t, degraded, result.Graced)
 				assert.Equal(t, tt.left, result.Expires.Sub(noon))
 			}
+			assert.Equal(t, degraded, checks.JudgeAt(obj, time.Time{}).Status)
 			result := checks.JudgeAt(obj, noon.Add(tt.left))
 			assert.Equal(t, Result{Status: degraded, Check: result.Check}, result)
 		})
@@ -100,7 +100,8 @@ func TestGraceEndsTheStaleGuard(t *testing.T) {
 		{"cert-manager.io", "Issuer", "True", "Progressing"},
 		{"trust.cert-manager.io", "Bundle", "True", "Healthy"},
 	} {
-		obj := atGeneration3(t, tt.group, tt.kind, `metadata: {generation: 3, managedFields: [{time: "2026-03-02T11:55:00Z"}]}, status: {conditions: [
+		obj := atGeneration3(t, tt.group, tt.kind, `metadata: {generation: 3, managedFields: [
+			{time: "2026-03-02T11:55:00Z"}, {time: "2026-03-02T11:59:00Z", subresource: status}]}, status: {conditions: [
 			{type: Ready, status: "`+tt.ready+`", observedGeneration: 2}, {type: Synced, status: "`+tt.ready+`", observedGeneration: 2}]}`)
 		atFirst := For(nil).JudgeAt(obj, noon)
 		assert.Equal(t, health.HealthStatusProgressing, atFirst.Status.Status, tt)

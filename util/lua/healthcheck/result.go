@@ -19,8 +19,6 @@ type Result struct {
 	Declined healthmatch.Check
 	// Stale is what a built-in script answered, if that was about an older spec and Status is Progressing in its place.
 	Stale *health.HealthStatus
-	// Graced is the Degraded that a script answered, if its grace is running and Status is Progressing in its place.
-	Graced *health.HealthStatus
 	// Expires is when a grace ends, and the resource must be judged again. It is zero if none is running.
 	Expires time.Time
 	// Err is an *Error if the check failed.
