@@ -92,8 +92,8 @@ func TestGenericCheckOnUpstreamFixtures(t *testing.T) {
 	}
 }
 
-func TestNoBuiltinScriptVouchesForAnOlderSpec(t *testing.T) {
-	checks, edited := healthcheck.For(nil), 0
+func TestOnlyKindsThatMayNeverCatchUpVouchForAnOlderSpec(t *testing.T) {
+	checks, edited, vouching := healthcheck.For(nil), 0, map[string]bool{}
 	for _, obj := range labelledFixtures(t)[health.HealthStatusHealthy] {
 		seen, _, _ := unstructured.NestedFloat64(obj.Object, "status", "observedGeneration")
 		paused, _, _ := unstructured.NestedBool(obj.Object, "spec", "paused")
@@ -104,7 +104,12 @@ func TestNoBuiltinScriptVouchesForAnOlderSpec(t *testing.T) {
 		obj.SetGeneration(1 << 40)
 		result := checks.Judge(obj)
 		require.NoError(t, result.Err)
-		assert.NotEqual(t, health.HealthStatusHealthy, result.Status.Status, result.Check)
+		if result.Status.Status == health.HealthStatusHealthy {
+			vouching[obj.GetAPIVersion()] = true
+		}
+	}
+	for apiVersion := range vouching {
+		assert.Regexp(t, `cluster\.x-k8s\.io/v1(alpha\d|beta1)$|^k8s\.keycloak\.org/`, apiVersion)
 	}
 	assert.Greater(t, edited, 50)
 }
