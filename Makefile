@@ -25,6 +25,10 @@ GO_TEST := go test -vet=off
 ARGOCD ?= bin/argocd
 # Flags for `make e2e`, such as -run=TestSync.
 E2E_FLAGS ?=
+# How many histories `make e2e-histories` plays, and their seed. HISTORY plays the one with that number alone.
+HISTORIES ?= 12
+SEED ?= 1
+HISTORY ?= 0
 FUZZTIME ?= 30s
 # The benchmarks that `make bench-checks` runs.
 BENCH ?= .
@@ -139,7 +143,7 @@ rebase: ## Move to the Argo CD release ARGOCD=vX.Y.Z, or go on after a conflict
 rebase-abort: ## Give up a rebase that met a conflict
 	@go run ./hack/tree rebase-abort
 
-test: test-unit test-tree test-cli test-kind-setup e2e ## Run our tests, upstream's tests for what we patch, and the e2e suite
+test: test-unit test-tree test-cli test-kind-setup e2e e2e-histories ## Run our tests, upstream's tests for what we patch, and the e2e suite
 
 test-unit: ## Run our tests alone
 	@echo "==> Testing our packages (several minutes on a cold cache)"
@@ -172,6 +176,12 @@ e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a loca
 	@echo "==> Running the e2e suite against $(ARGOCD)"
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) PATH="$$(cd "$(CONTROL_PLANE_DIR)" && pwd):$$PATH" \
 		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
+
+.PHONY: e2e-histories
+e2e-histories: $(ARGOCD) $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Play random histories on stock and on ours; HISTORIES=300 SEED=2 plays others
+	@echo "==> Playing random histories on stock and on $(ARGOCD)"
+	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_ARGOCD_STOCK="$$PWD/$(TOOLS)/argocd-stock" \
+		$(GO_TEST) -count=1 -timeout=0 -v ./test/e2e/histories -seed=$(SEED) -histories=$(HISTORIES) -history=$(HISTORY)
 
 e2e-crossplane: $(ARGOCD) $(CONTROL_PLANE) $(CROSSPLANE) ## Run the scenarios that have a real Crossplane beside the local cluster
 	@echo "==> Running the Crossplane scenarios against $(ARGOCD)"

@@ -12,6 +12,8 @@ type Host interface {
 	Dir() string
 	// Kubeconfig is the file that gives access to the cluster. Guests find it in KUBECONFIG.
 	Kubeconfig() string
+	// LogFile is where a component's output goes, for a reader that follows it. A restart goes on in the same file.
+	LogFile(component Component) string
 	// StartGuest starts a guest, and does not wait for it. Its output is among the Logs, and it ends with the cluster.
 	StartGuest(guest Component, args []string, env ...string) error
 }
@@ -22,6 +24,10 @@ func (l *local) Dir() string {
 
 func (l *local) Kubeconfig() string {
 	return l.path(kubeconfigFile)
+}
+
+func (l *local) LogFile(component Component) string {
+	return l.logs[component].Name()
 }
 
 func (l *local) StartGuest(guest Component, args []string, env ...string) error {
