@@ -59,6 +59,8 @@ func TestHistories(t *testing.T) {
 	// Ctrl-C also ends the go command that reads our output, and a write must not end us before we have cleaned up.
 	signal.Ignore(syscall.SIGPIPE)
 	fixture.WaitTimeout = 5 * time.Minute
+	// The API servers inherit it.
+	t.Setenv("GOGC", "400")
 
 	var tb table
 	var starts errgroup.Group

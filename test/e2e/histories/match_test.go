@@ -76,8 +76,11 @@ func (m *match) play(ctx context.Context, moves ...move) {
 
 // step reports whether the move was possible for any player.
 func (m *match) step(ctx context.Context, move move) bool {
-	start, _ := m.ours.namespace.snapshot() // play reports the error.
 	players := m.players()
+	if move.whileIdle && slices.ContainsFunc(players, func(p *player) bool { return p.rested != nil && isSyncing(p.rested) }) {
+		return false
+	}
+	start, _ := m.ours.namespace.snapshot() // play reports the error.
 	moved, errs := make([]bool, len(players)), make([]error, len(players))
 	var group sync.WaitGroup
 	for i, p := range players {

@@ -9,7 +9,6 @@ import (
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
@@ -22,6 +21,8 @@ type move struct {
 	text string
 	// do reports whether the move was possible.
 	do func(context.Context, *player) (bool, error)
+	// With whileIdle, nobody makes the move if any player has a sync: it would help only the others.
+	whileIdle bool
 	// repeats is how many more times the move is made, as long as it is possible for any player.
 	repeats int
 }
@@ -50,10 +51,12 @@ var (
 	terminate = editApplication("a person terminates the sync", isSyncing, func(a *appv1.Application) {
 		a.Status.OperationState.Phase = synccommon.OperationTerminating
 	})
-	syncByHand = editApplication("a person syncs", func(a *appv1.Application) bool { return !isSyncing(a) && a.DeletionTimestamp == nil }, func(a *appv1.Application) {
-		a.Operation = &appv1.Operation{Sync: &appv1.SyncOperation{SyncOptions: a.Spec.SyncPolicy.SyncOptions}, Retry: *a.Spec.SyncPolicy.Retry}
-		a.Status.OperationState = nil
-	})
+	syncByHand = move{text: "a person syncs", whileIdle: true, do: func(ctx context.Context, p *player) (bool, error) {
+		return p.edit(ctx, func(a *appv1.Application) bool { return !isSyncing(a) && a.DeletionTimestamp == nil }, func(a *appv1.Application) {
+			a.Operation = &appv1.Operation{Sync: &appv1.SyncOperation{SyncOptions: a.Spec.SyncPolicy.SyncOptions}, Retry: *a.Spec.SyncPolicy.Retry}
+			a.Status.OperationState = nil
+		})
+	}}
 
 	deleteApplication = move{text: "a person deletes the Application", do: func(ctx context.Context, p *player) (bool, error) {
 		p.deleted = true
@@ -70,17 +73,7 @@ func backsOff(a *appv1.Application) bool {
 }
 
 func editApplication(text string, possible func(*appv1.Application) bool, edit func(*appv1.Application)) move {
-	return move{text: text, do: func(ctx context.Context, p *player) (moved bool, err error) {
-		if p.rested == nil || !possible(p.rested) {
-			return false, nil
-		}
-		err = p.app.Edit(ctx, func(a *appv1.Application) {
-			if moved = possible(a); moved {
-				edit(a)
-			}
-		})
-		return moved, client.IgnoreNotFound(err)
-	}}
+	return move{text: text, do: func(ctx context.Context, p *player) (bool, error) { return p.edit(ctx, possible, edit) }}
 }
 
 func checkOut(c *commit, text string) move {

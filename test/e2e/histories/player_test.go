@@ -52,7 +52,7 @@ func (p *player) create(ctx context.Context, repoURL string) error {
 	if err := p.site.Kube.Create(ctx, &corev1.Namespace{Name: p.app.Name}); err != nil {
 		return err
 	}
-	return p.site.Kube.Create(ctx, &appv1.Application{
+	err := p.site.Kube.Create(ctx, &appv1.Application{
 		Name: p.app.Name, Namespace: cluster.Namespace, Finalizers: []string{appv1.BackgroundPropagationPolicyFinalizer},
 		Spec: appv1.ApplicationSpec{
 			Project:           appv1.DefaultAppProjectName,
@@ -62,6 +62,11 @@ func (p *player) create(ctx context.Context, repoURL string) error {
 			IgnoreDifferences: []appv1.ResourceIgnoreDifferences{{Group: p.group, Kind: "*", JSONPointers: []string{"/spec/ignored"}}},
 		},
 	})
+	if err == nil {
+		// This stops the API server from tracking field managers, which is much of the cost of a write.
+		_, err = p.patch(ctx, `{"metadata": {"managedFields": [{}]}}`)
+	}
+	return err
 }
 
 // retire removes the Application, whatever it is doing, and leaves its resources.
@@ -73,6 +78,19 @@ func (p *player) retire(ctx context.Context) error {
 func (p *player) patch(ctx context.Context, patch string) (*appv1.Application, error) {
 	a := &appv1.Application{Name: p.app.Name, Namespace: cluster.Namespace}
 	return a, p.site.Kube.Patch(ctx, a, client.RawPatch(types.MergePatchType, []byte(patch)))
+}
+
+// edit changes the Application, and reports whether that was possible.
+func (p *player) edit(ctx context.Context, possible func(*appv1.Application) bool, edit func(*appv1.Application)) (edited bool, err error) {
+	if p.rested == nil || !possible(p.rested) {
+		return false, nil
+	}
+	err = p.app.Edit(ctx, func(a *appv1.Application) {
+		if edited = possible(a); edited {
+			edit(a)
+		}
+	})
+	return edited, client.IgnoreNotFound(err)
 }
 
 // play makes the move, and waits for all that follows from it.
