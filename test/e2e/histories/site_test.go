@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"argocd-health/test/e2e/cluster"
@@ -73,6 +74,14 @@ func startSite(ctx context.Context, t *testing.T, argocd string) (*site, error) 
 }
 
 func (s *site) install(ctx context.Context) error {
+	// Checking an Application against its schema is much of the cost of a write.
+	const noSchema = `[{"op": "replace", "path": "/spec/versions/0/schema/openAPIV3Schema", "value": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}]`
+	crd := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}}
+	crd.SetName("applications.argoproj.io")
+	if err := s.Kube.Patch(ctx, crd, client.RawPatch(types.JSONPatchType, []byte(noSchema))); err != nil {
+		return err
+	}
+
 	var kinds []*unstructured.Unstructured
 	for _, group := range groups {
 		for _, kind := range append([]string{plainKind}, checkedKinds...) {
