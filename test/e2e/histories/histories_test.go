@@ -14,8 +14,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"argocd-health/test/e2e/fixture"
 )
@@ -58,6 +60,8 @@ func TestHistories(t *testing.T) {
 	defer stop()
 	// Ctrl-C also ends the go command that reads our output, and a write must not end us before we have cleaned up.
 	signal.Ignore(syscall.SIGPIPE)
+	// Or envtest prints a stack if the clusters are slow to start.
+	ctrllog.SetLogger(logr.Discard())
 	fixture.WaitTimeout = 5 * time.Minute
 	// The API servers inherit it.
 	t.Setenv("GOGC", "400")
