@@ -39,6 +39,7 @@ var reasonsToWrite = []reason[write]{
 	}},
 }
 
+// Nothing excuses an end that is behind stock's.
 var reasonsToEndBehind = []reason[state]{}
 
 // wrote is whether the player made that write, or one that goes further. How often does not count: on stock too, a
