@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -215,6 +216,8 @@ const (
 type state struct {
 	writes  []write
 	outcome outcome
+	// syncsSuspension is whether a sync runs of a commit that suspends a resource.
+	syncsSuspension bool
 	// status is the sync status, and the phase and the message are those of the last sync.
 	status  appv1.SyncStatusCode
 	phase   synccommon.OperationPhase
@@ -229,6 +232,9 @@ func (p *player) endStep() state {
 	s.status = p.rested.Status.Sync.Status
 	if operation := p.rested.Status.OperationState; operation != nil {
 		s.phase, s.message = operation.Phase, operation.Message
+		s.syncsSuspension = isSyncing(p.rested) && operation.SyncResult != nil && slices.ContainsFunc(p.history.commits, func(c *commit) bool {
+			return c.suspended != "" && c.revisions[p.group] == operation.SyncResult.Revision
+		})
 	}
 	if p.deleted || isSyncing(p.rested) || s.status != appv1.SyncStatusCodeSynced {
 		s.outcome = unsynced

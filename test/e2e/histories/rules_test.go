@@ -39,8 +39,11 @@ var reasonsToWrite = []reason[write]{
 	}},
 }
 
-// Nothing excuses an end that is behind stock's.
-var reasonsToEndBehind = []reason[state]{}
+var reasonsToEndBehind = []reason[state]{
+	{"waits until it is terminated, in the sync of a commit that suspends a resource, which stock refused or broke off; so does stock if the check says Unknown", func(s step, ours state) bool {
+		return s.refused && ours.syncsSuspension && s.twin.syncsSuspension
+	}},
+}
 
 // wrote is whether the player made that write, or one that goes further. How often does not count: on stock too, a
 // self-heal repeats a write if the cache has yet to see it.
