@@ -22,7 +22,7 @@ func newSandbox(t *testing.T) sandbox {
 	t.Helper()
 	s := sandbox{t: t, dir: filepath.Join(t.TempDir(), "a checkout"), programs: t.TempDir()}
 	require.NoError(t, os.Mkdir(s.dir, 0o755))
-	for _, name := range strings.Fields("bash cat chmod cp date dirname git grep install make mkdir mktemp mv rm rmdir sed sleep sort tail tar touch tr") {
+	for name := range strings.FieldsSeq("bash cat chmod cp date dirname git grep install make mkdir mktemp mv rm rmdir sed sleep sort tail tar touch tr") {
 		program, err := exec.LookPath(name)
 		require.NoError(t, err)
 		require.NoError(t, os.Symlink(program, filepath.Join(s.programs, name)))

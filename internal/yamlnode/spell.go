@@ -19,7 +19,7 @@ func spell(value *yaml.Node, style yaml.Style, inFlow bool) string {
 	case isNull(value):
 		return "null"
 	case value.Kind == yaml.MappingNode:
-		return "{" + strings.Join(spellPairs(value, style, true), ", ") + "}"
+		return "{" + strings.Join(spellPairs(value, style), ", ") + "}"
 	case !isPrintable(text):
 	case style&yaml.SingleQuotedStyle != 0:
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
@@ -29,9 +29,10 @@ func spell(value *yaml.Node, style yaml.Style, inFlow bool) string {
 	return jsonEscapes.Replace(strconv.Quote(value.Value))
 }
 
-func spellPairs(mapping *yaml.Node, style yaml.Style, inFlow bool) (pairs []string) {
+// spellPairs is for a mapping in flow style.
+func spellPairs(mapping *yaml.Node, style yaml.Style) (pairs []string) {
 	for key, value := range Pairs(mapping) {
-		pairs = append(pairs, spell(key, style, inFlow)+": "+spell(value, style, inFlow))
+		pairs = append(pairs, spell(key, style, true)+": "+spell(value, style, true))
 	}
 	return pairs
 }

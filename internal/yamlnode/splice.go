@@ -73,12 +73,12 @@ func (s *splicer) setFields(node, wanted *yaml.Node) {
 	switch style := lastKey.Style; {
 	case len(added.Content) == 0:
 	case node.Kind == yaml.AliasNode:
-		s.splice(start, end, "{<<: *"+node.Value+", "+strings.Join(spellPairs(added, style, true), ", ")+"}")
+		s.splice(start, end, "{<<: *"+node.Value+", "+strings.Join(spellPairs(added, style), ", ")+"}")
 		*node = yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{String("<<"), node.Alias}}
 	case len(node.Content) == 0:
-		s.splice(last, last, strings.Join(spellPairs(added, style, true), ", "))
+		s.splice(last, last, strings.Join(spellPairs(added, style), ", "))
 	case isFlow(node):
-		s.splice(last, last, ", "+strings.Join(spellPairs(added, style, true), ", "))
+		s.splice(last, last, ", "+strings.Join(spellPairs(added, style), ", "))
 	default:
 		s.addLines(end, added, lastKey.Column-1)
 	}

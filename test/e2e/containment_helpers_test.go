@@ -108,10 +108,11 @@ func requireGated(t *testing.T, app *fixture.App) {
 	require.False(t, hasConfigMap(t, app, "gated"), "what follows the Fuse was released")
 }
 
-func getFuse(t *testing.T, app *fixture.App, name string) *unstructured.Unstructured {
+// getFuse reads the Fuse "fuse".
+func getFuse(t *testing.T, app *fixture.App) *unstructured.Unstructured {
 	t.Helper()
 	resource := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "example.com/v1", "kind": "Fuse"}}
-	require.NoError(t, argo.Kube.Get(t.Context(), client.ObjectKey{Namespace: app.Name, Name: name}, resource))
+	require.NoError(t, argo.Kube.Get(t.Context(), client.ObjectKey{Namespace: app.Name, Name: "fuse"}, resource))
 	return resource
 }
 

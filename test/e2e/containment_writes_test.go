@@ -17,7 +17,7 @@ func TestSelfHealLeavesAloneResourceWhoseCheckFailed(t *testing.T) {
 	scenario(t)
 	app := deploy(t, soundFuses, fuse("fuse", replaced)+configMap("later", lateWave), automated(0))
 	require.NoError(t, app.AwaitSynced(t.Context()))
-	before := getFuse(t, app, "fuse")
+	before := getFuse(t, app)
 
 	for _, overrides := range []string{blownFuses, always("*/Fuse", "Suspended")} {
 		require.NoError(t, argo.SetOverrides(t.Context(), overrides))
@@ -28,7 +28,7 @@ func TestSelfHealLeavesAloneResourceWhoseCheckFailed(t *testing.T) {
 		require.NoError(t, app.AwaitSynced(t.Context()))
 	}
 
-	assert.Equal(t, before, getFuse(t, app, "fuse"))
+	assert.Equal(t, before, getFuse(t, app))
 }
 
 func TestScriptThatNeedsAStatusCostsOneSync(t *testing.T) {
@@ -36,12 +36,12 @@ func TestScriptThatNeedsAStatusCostsOneSync(t *testing.T) {
 	needsStatus := override("*/Fuse", `return {status = obj.status.ready and "Healthy" or "Progressing"}`)
 	app := deploy(t, needsStatus, fuse("fuse", replaced)+configMap("gated", lateWave), automated(2))
 	awaitRunning(t, app, `wildcard override "*/Fuse"`)
-	created := getFuse(t, app, "fuse").GetUID()
+	created := getFuse(t, app).GetUID()
 
 	makeReady(t, app, "fuse")
 
 	require.NoError(t, app.AwaitSynced(t.Context()))
-	assert.Equal(t, created, getFuse(t, app, "fuse").GetUID())
+	assert.Equal(t, created, getFuse(t, app).GetUID())
 }
 
 func TestTerminatedSyncStaysEndedAfterTheFix(t *testing.T) {

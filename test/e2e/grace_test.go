@@ -42,7 +42,7 @@ func TestEndOfGraceReachesTheSyncAndTheTree(t *testing.T) {
 	child.SetNamespace(app.Name)
 	child.SetName("child")
 	child.SetAnnotations(map[string]string{"argocd.argoproj.io/health-grace": shortGrace})
-	child.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: "example.com/v1", Kind: "Fuse", Name: "fuse", UID: getFuse(t, app, "fuse").GetUID()}})
+	child.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: "example.com/v1", Kind: "Fuse", Name: "fuse", UID: getFuse(t, app).GetUID()}})
 	require.NoError(t, argo.Kube.Create(t.Context(), child))
 	awaitTree(map[string]health.HealthStatusCode{"fuse": "Progressing", "child": "Degraded"})
 

@@ -112,7 +112,7 @@ func TestStoredSyncWaitsAndFinishes(t *testing.T) {
 	apps, created := map[string]*fixture.App{}, map[string]types.UID{}
 	for name, stored := range map[string]string{"stopped": stoppedByCheck, "between retries": stoppedBetweenRetries, "synced in part": stoppedAndThenSyncedInPart} {
 		apps[name] = deployFirstWave(t, blownFuses, "")
-		created[name] = getFuse(t, apps[name], "fuse").GetUID()
+		created[name] = getFuse(t, apps[name]).GetUID()
 		store(t, apps[name], stored)
 		awaitFailedCheck(t, apps[name])
 	}
@@ -127,7 +127,7 @@ func TestStoredSyncWaitsAndFinishes(t *testing.T) {
 	for name, app := range apps {
 		awaitConfigMap(t, app, "gated")
 		require.NoError(t, app.AwaitSynced(t.Context()), name)
-		assert.Equal(t, created[name], getFuse(t, app, "fuse").GetUID(), name)
+		assert.Equal(t, created[name], getFuse(t, app).GetUID(), name)
 	}
 }
 
