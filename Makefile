@@ -315,3 +315,4 @@ $(GOLANGCI_LINT) $(KIND) $(ACTIONLINT):
 	@GOBIN="$$PWD/$(@D)" go install $(PACKAGE)
 
 include hack/offline/offline.mk
+include test/e2e/operators/operators.mk

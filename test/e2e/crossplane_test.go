@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -19,6 +18,7 @@ import (
 	"argocd-health/test/e2e/cluster"
 	"argocd-health/test/e2e/crossplane"
 	"argocd-health/test/e2e/fixture"
+	"argocd-health/test/e2e/guest"
 )
 
 const (
@@ -30,27 +30,6 @@ const (
 // appSpec selects the Composition that has the App's name.
 func appSpec(s *subject, size string) string {
 	return fmt.Sprintf("{size: %s, crossplane: {compositionRef: {name: %s}}}", size, s.name)
-}
-
-// gateOnPod sees the subject hold its wave while a pod is pending, and release it once the pod has started.
-func gateOnPod(t *testing.T, platform *crossplane.Crossplane, s *subject, says, namespace, pod string) {
-	t.Helper()
-	s.await(t, progressing, says)
-	requireWaveHeld(t, s.app)
-	s.catchUp(t, progressing)
-	require.NoError(t, platform.StartPod(t.Context(), namespace, pod))
-	s.awaitSynced(t)
-}
-
-func requireSyncFails(t *testing.T, s *subject, says string) {
-	t.Helper()
-	state, err := s.app.AwaitOperation(t.Context())
-	require.NoError(t, err)
-	require.Equal(t, synccommon.OperationFailed, state.Phase)
-	_, result := state.SyncResult.Resources.Find(s.seen.GroupVersionKind().Group, s.kind, s.app.Name, s.name, synccommon.SyncPhaseSync)
-	require.NotNil(t, result)
-	require.Contains(t, result.Message, says)
-	require.False(t, dependentExists(t, s.app))
 }
 
 // web returns nil if the subject's Deployment does not exist.
@@ -79,7 +58,7 @@ func TestCrossplanePackageInstallAndUpgrade(t *testing.T) {
 			for _, version := range []string{"v1", "v2"} {
 				require.NoError(t, platform.Cache(kind, s.name, version))
 				s.sync(t, crossplane.PackageSpec(s.name, version), "")
-				gateOnPod(t, platform, s, podIsPending, crossplane.Namespace, s.name)
+				gateOnPod(t, s, podIsPending, crossplane.Namespace, s.name)
 			}
 		})
 	}
@@ -94,7 +73,7 @@ func TestCrossplanePackageFailureAndRepair(t *testing.T) {
 
 	require.NoError(t, platform.Cache(s.kind, s.name, "v1"))
 	s.sync(t, crossplane.PackageSpec(s.name, "v1"), "")
-	gateOnPod(t, platform, s, podIsPending, crossplane.Namespace, s.name)
+	gateOnPod(t, s, podIsPending, crossplane.Namespace, s.name)
 }
 
 func TestCrossplanePodThatNeverStartsEndsDegraded(t *testing.T) {
@@ -125,10 +104,10 @@ func TestCrossplaneCompositeGatesWaveAndIsDeleted(t *testing.T) {
 		{"Site", "XSite", "{size: small, compositionRef: {name: gating-site}}", "Claim is waiting for composite resource"},
 	} {
 		t.Run(tt.kind, func(t *testing.T) {
-			platform := crossplaneScenario(t)
+			crossplaneScenario(t)
 			s := newSubject(t, platformAPI, tt.kind, "gating-"+strings.ToLower(tt.kind))
 			s.sync(t, tt.spec, composition(s.name, tt.compositeKind, "1"))
-			gateOnPod(t, platform, s, tt.says, s.app.Name, "web")
+			gateOnPod(t, s, tt.says, s.app.Name, "web")
 
 			s.prune(t)
 			s.await(t, gone, "", healthy)
@@ -138,19 +117,19 @@ func TestCrossplaneCompositeGatesWaveAndIsDeleted(t *testing.T) {
 }
 
 func TestCrossplaneCompositeBeforeItsComposition(t *testing.T) {
-	platform := crossplaneScenario(t)
+	crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "early")
 	s.sync(t, appSpec(s, "small"), "")
 	s.await(t, progressing, `"early" not found`)
 	require.NoError(t, create(t.Context(), composition(s.name, s.kind, "1")))
-	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
+	gateOnPod(t, s, webIsUnready, s.app.Name, "web")
 }
 
 func TestCrossplaneCompositionEdit(t *testing.T) {
-	platform := crossplaneScenario(t)
+	crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "edited")
 	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "0"))
-	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
+	gateOnPod(t, s, webIsUnready, s.app.Name, "web")
 
 	// Whether the composite meets the new revision before that is validated is a race, so there are several edits.
 	for edit := range 4 {
@@ -167,31 +146,31 @@ func TestCrossplaneFunctionUpgradeUnderAComposite(t *testing.T) {
 	platform := crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "bystander")
 	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1"))
-	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
+	gateOnPod(t, s, webIsUnready, s.app.Name, "web")
 
 	require.NoError(t, platform.Cache("Function", functionName, "v2"))
 	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1")+
 		manifest(packageAPI, "Function", functionName, earlyWave)+"spec: "+crossplane.PackageSpec(functionName, "v2")+"\n")
-	require.NoError(t, platform.StartPod(t.Context(), crossplane.Namespace, functionName))
+	require.NoError(t, guest.StartPod(t.Context(), argo.Kube, crossplane.Namespace, functionName))
 	s.awaitSynced(t)
 }
 
 func TestCrossplaneCompositeFailureAndRepair(t *testing.T) {
-	platform := crossplaneScenario(t)
+	crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "repaired")
 	s.sync(t, appSpec(s, "unheard-of"), composition(s.name, s.kind, "1"))
 	s.await(t, degraded, "returned a fatal result")
 	requireSyncFails(t, s, "returned a fatal result")
 
 	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1"))
-	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
+	gateOnPod(t, s, webIsUnready, s.app.Name, "web")
 }
 
 func TestCrossplanePause(t *testing.T) {
-	platform := crossplaneScenario(t)
+	crossplaneScenario(t)
 	s := newSubject(t, platformAPI, "App", "paused")
 	s.sync(t, appSpec(s, "small"), composition(s.name, s.kind, "1"))
-	gateOnPod(t, platform, s, webIsUnready, s.app.Name, "web")
+	gateOnPod(t, s, webIsUnready, s.app.Name, "web")
 
 	patchResource(t, s.app, s.apiVersion, s.kind, s.name, `{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`)
 	s.await(t, suspended, "paused", healthy)
@@ -205,7 +184,7 @@ func TestCrossplanePause(t *testing.T) {
 }
 
 func TestCrossplaneManagedResourceAndItsProviderConfig(t *testing.T) {
-	platform := crossplaneScenario(t)
+	crossplaneScenario(t)
 	if !crossplaneOptions.WithProvider {
 		t.Skip("the provider runs only in a private network, which hack/private-network.sh could not make")
 	}
@@ -225,7 +204,7 @@ func TestCrossplaneManagedResourceAndItsProviderConfig(t *testing.T) {
 	require.NoError(t, argo.Kube.Create(t.Context(), credentials.DeepCopy()))
 	require.NoError(t, create(t.Context(), fmt.Sprintf(`{"apiVersion": %q, "kind": "ProviderConfig", "metadata": {"name": "local", "namespace": %[2]q},
 		"spec": {"credentials": {"source": "Secret", "secretRef": {"name": "local", "namespace": %[2]q, "key": "kubeconfig"}}}}`, providerAPI, s.app.Name)))
-	gateOnPod(t, platform, s, "Unavailable", s.app.Name, "web")
+	gateOnPod(t, s, "Unavailable", s.app.Name, "web")
 
 	// Without its credentials the deletion is stuck, and says why.
 	require.NoError(t, argo.Kube.Delete(t.Context(), credentials))

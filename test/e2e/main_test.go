@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/signal"
 	"syscall"
@@ -17,6 +18,7 @@ import (
 
 	"argocd-health/test/e2e/cluster"
 	"argocd-health/test/e2e/fixture"
+	"argocd-health/test/e2e/operators"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
@@ -71,9 +73,11 @@ func startCluster(ctx context.Context) (cluster.Cluster, error) {
 			Name: name, Kubeconfig: os.Getenv("KUBECONFIG"), Image: os.Getenv(envKindImage), RedisAddr: os.Getenv(envKindRedis),
 		})
 	}
+	guests := operators.Binaries(operatorsDir)
+	maps.Copy(guests, crossplaneOptions.Binaries())
 	return cluster.StartLocal(ctx, cluster.LocalOptions{
 		Argocd: os.Getenv(envArgocd), ControlPlaneDir: os.Getenv(envControlPlane), ControllerImage: os.Getenv(envImage), Engine: os.Getenv(envEngine),
-		Guests: crossplaneOptions.Binaries(),
+		Guests: guests,
 	})
 }
 

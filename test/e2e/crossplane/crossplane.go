@@ -9,14 +9,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"argocd-health/test/deploy"
 	"argocd-health/test/e2e/cluster"
 	"argocd-health/test/e2e/fixture"
+	"argocd-health/test/e2e/guest"
 )
 
 // Namespace holds the pods of packages.
@@ -24,10 +23,9 @@ const Namespace = "crossplane-system"
 
 // Each guest has the name of its binary. The last two are also the names of their packages.
 const (
-	controllerManager cluster.Component = "kube-controller-manager"
-	core              cluster.Component = "crossplane"
-	function          cluster.Component = "function-patch-and-transform"
-	provider          cluster.Component = "provider-kubernetes"
+	core     cluster.Component = "crossplane"
+	function cluster.Component = "function-patch-and-transform"
+	provider cluster.Component = "provider-kubernetes"
 )
 
 const clientSecret = "crossplane-tls-client"
@@ -46,9 +44,9 @@ func (o Options) Binaries() map[cluster.Component]string {
 		return nil
 	}
 	binaries := map[cluster.Component]string{}
-	for _, guest := range []cluster.Component{controllerManager, core, function, provider} {
-		if guest != provider || o.WithProvider {
-			binaries[guest] = filepath.Join(o.BinDir, string(guest))
+	for _, name := range []cluster.Component{guest.ControllerManager, core, function, provider} {
+		if name != provider || o.WithProvider {
+			binaries[name] = filepath.Join(o.BinDir, string(name))
 		}
 	}
 	return binaries
@@ -87,7 +85,7 @@ func Start(ctx context.Context, host cluster.Host, kube client.Client, options O
 
 // initialize installs the CRDs and makes the certificates, as the chart and its init container would.
 func (c *Crossplane) initialize(ctx context.Context, binary string) error {
-	source, err := moduleDir(ctx, "core", "github.com/crossplane/crossplane/v2")
+	source, err := guest.ModuleDir(ctx, "crossplane/core", "github.com/crossplane/crossplane/v2")
 	if err != nil {
 		return err
 	}
@@ -114,11 +112,7 @@ func (c *Crossplane) initialize(ctx context.Context, binary string) error {
 }
 
 func (c *Crossplane) startControllers(ctx context.Context, functionAddr string) error {
-	// These give Deployments their real conditions, and finish deletions.
-	if err := c.host.StartGuest(controllerManager, []string{
-		"--kubeconfig", c.host.Kubeconfig(), "--controllers=deployment,replicaset,garbagecollector,serviceaccount",
-		"--leader-elect=false", "--secure-port=0",
-	}); err != nil {
+	if err := guest.StartControllerManager(c.host); err != nil {
 		return err
 	}
 	certs, err := c.mountSecret(ctx, clientSecret)
@@ -149,17 +143,4 @@ func (c *Crossplane) mountSecret(ctx context.Context, name string) (string, erro
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, key), value, 0o600))
 	}
 	return dir, err
-}
-
-// moduleDir finds the source of a module that one of our tools modules pins.
-func moduleDir(ctx context.Context, tools, module string) (string, error) {
-	project, err := deploy.FindProject(ctx)
-	if err != nil {
-		return "", err
-	}
-	out, err := exec.CommandContext(ctx, "go", "list", "-C", filepath.Join(project.Root, "test/e2e/crossplane", tools), "-m", "-f", "{{.Dir}}", module).CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("finding the source of %s: %w: %s", module, err, out)
-	}
-	return strings.TrimSpace(string(out)), nil
 }

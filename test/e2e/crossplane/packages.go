@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"argocd-health/test/e2e/cluster"
+	"argocd-health/test/e2e/guest"
 )
 
 func (c *Crossplane) cacheDir() string {
@@ -49,8 +50,8 @@ func (c *Crossplane) Cache(kind, name, version string, crds ...[]byte) error {
 }
 
 // install installs a package, and runs the guest of the same name in place of its pod.
-func (c *Crossplane) install(ctx context.Context, kind string, guest cluster.Component, crds [][]byte, args ...string) error {
-	name, pkg := string(guest), &unstructured.Unstructured{}
+func (c *Crossplane) install(ctx context.Context, kind string, component cluster.Component, crds [][]byte, args ...string) error {
+	name, pkg := string(component), &unstructured.Unstructured{}
 	manifest := fmt.Appendf(nil, "{apiVersion: pkg.crossplane.io/v1, kind: %s, metadata: {name: %s}, spec: %s}", kind, name, PackageSpec(name, "v1"))
 	if err := errors.Join(c.Cache(kind, name, "v1", crds...), yaml.Unmarshal(manifest, pkg)); err != nil {
 		return err
@@ -62,14 +63,14 @@ func (c *Crossplane) install(ctx context.Context, kind string, guest cluster.Com
 	if err != nil {
 		return err
 	}
-	if err := c.host.StartGuest(guest, args, "TLS_SERVER_CERTS_DIR="+certs); err != nil {
+	if err := c.host.StartGuest(component, args, "TLS_SERVER_CERTS_DIR="+certs); err != nil {
 		return err
 	}
-	return c.StartPod(ctx, Namespace, name)
+	return guest.StartPod(ctx, c.kube, Namespace, name)
 }
 
 func (c *Crossplane) installProvider(ctx context.Context) error {
-	source, err := moduleDir(ctx, "provider", "github.com/crossplane-contrib/provider-kubernetes")
+	source, err := guest.ModuleDir(ctx, "crossplane/provider", "github.com/crossplane-contrib/provider-kubernetes")
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	synccommon "github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/common"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"argocd-health/test/e2e/fixture"
+	"argocd-health/test/e2e/guest"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
@@ -46,6 +48,12 @@ type subject struct {
 	// reached is the status that was last waited for, and seen the last version that was judged.
 	reached health.HealthStatusCode
 	seen    *unstructured.Unstructured
+	history []judgedVersion
+}
+
+type judgedVersion struct {
+	json   []byte
+	status health.HealthStatusCode
 }
 
 // newSubject starts to watch an object that does not exist yet. No other of its kind may have its name.
@@ -56,16 +64,22 @@ func newSubject(t *testing.T, apiVersion, kind, name string) *subject {
 	list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": apiVersion, "kind": kind + "List"}}
 	versions, err := kube.Watch(t.Context(), list, client.MatchingFields{"metadata.name": name})
 	require.NoError(t, err)
-	t.Cleanup(versions.Stop)
-	return &subject{apiVersion: apiVersion, kind: kind, name: name, versions: versions, reached: progressing}
+	s := &subject{apiVersion: apiVersion, kind: kind, name: name, versions: versions, reached: progressing}
+	t.Cleanup(func() {
+		versions.Stop()
+		if t.Failed() && len(s.history) > 0 {
+			t.Logf("the last version that was judged: %s", s.history[len(s.history)-1].json)
+		}
+	})
+	return s
 }
 
 // sync starts to sync the subject, the other manifests, and the dependent in the next wave.
-func (s *subject) sync(t *testing.T, spec, others string) {
+func (s *subject) sync(t *testing.T, spec, others string, annotations ...string) {
 	t.Helper()
 	s.step++
-	annotations := earlyWave + ", " + stepAnnotation + ": " + strconv.Quote(strconv.Itoa(s.step))
-	s.syncManifests(t, manifest(s.apiVersion, s.kind, s.name, annotations)+"spec: "+spec+"\n"+others)
+	annotations = append(annotations, earlyWave, stepAnnotation+": "+strconv.Quote(strconv.Itoa(s.step)))
+	s.syncManifests(t, manifest(s.apiVersion, s.kind, s.name, strings.Join(annotations, ", "))+"spec: "+spec+"\n"+others)
 }
 
 // prune starts a sync that deletes all but the dependent.
@@ -133,7 +147,7 @@ func (s *subject) judgeNext(t *testing.T, awaited string) (verdict health.Health
 	select {
 	case event = <-s.versions.ResultChan():
 	case <-time.After(fixture.WaitTimeout):
-		require.FailNow(t, "no new version came", "waiting for %s; the last was %v", awaited, s.seen)
+		require.FailNow(t, "no new version came", "waiting for %s", awaited)
 	}
 	require.IsType(t, s.seen, event.Object, "the watch ended: %v", event.Object)
 	s.seen = event.Object.(*unstructured.Unstructured)
@@ -151,5 +165,34 @@ func (s *subject) judgeNext(t *testing.T, awaited string) (verdict health.Health
 	printed := printedVerdict.FindStringSubmatch(out)
 	require.NotNil(t, printed, out)
 	t.Logf("%s at generation %d: %s: %s", s.kind, s.seen.GetGeneration(), printed[1], printed[2])
-	return health.HealthStatus{Status: health.HealthStatusCode(printed[1]), Message: printed[2]}
+	verdict = health.HealthStatus{Status: health.HealthStatusCode(printed[1]), Message: printed[2]}
+	s.history = append(s.history, judgedVersion{text, verdict.Status})
+	return verdict
+}
+
+// gate sees the subject hold its wave until release lets its work finish, and the sync succeed then.
+func gate(t *testing.T, s *subject, says string, release func() error) {
+	t.Helper()
+	s.await(t, progressing, says)
+	requireWaveHeld(t, s.app)
+	s.catchUp(t, progressing)
+	require.NoError(t, release())
+	s.awaitSynced(t)
+}
+
+// gateOnPod is gate for work that ends when a pending pod starts.
+func gateOnPod(t *testing.T, s *subject, says, namespace, pod string) {
+	t.Helper()
+	gate(t, s, says, func() error { return guest.StartPod(t.Context(), argo.Kube, namespace, pod) })
+}
+
+func requireSyncFails(t *testing.T, s *subject, says string) {
+	t.Helper()
+	state, err := s.app.AwaitOperation(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, synccommon.OperationFailed, state.Phase)
+	_, result := state.SyncResult.Resources.Find(s.seen.GroupVersionKind().Group, s.kind, s.app.Name, s.name, synccommon.SyncPhaseSync)
+	require.NotNil(t, result)
+	require.Contains(t, result.Message, says)
+	require.False(t, dependentExists(t, s.app))
 }

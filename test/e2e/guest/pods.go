@@ -1,4 +1,4 @@
-package crossplane
+package guest
 
 import (
 	"context"
@@ -13,16 +13,16 @@ import (
 
 // StartPod waits for a pending pod whose name has the prefix, and reports it ready as a kubelet would. No other pod ever
 // starts, so a scenario knows when its work is really ready.
-func (c *Crossplane) StartPod(ctx context.Context, namespace, prefix string) error {
+func StartPod(ctx context.Context, kube client.Client, namespace, prefix string) error {
 	running := client.RawPatch(types.MergePatchType, []byte(`{"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}`))
 	return fixture.Await(ctx, "a pod of "+prefix, func() (bool, error) {
 		pods := &corev1.PodList{}
-		if err := c.kube.List(ctx, pods, client.InNamespace(namespace)); err != nil {
+		if err := kube.List(ctx, pods, client.InNamespace(namespace)); err != nil {
 			return false, err
 		}
 		for _, pod := range pods.Items {
 			if strings.HasPrefix(pod.Name, prefix) && pod.Status.Phase == corev1.PodPending {
-				return true, c.kube.Status().Patch(ctx, &pod, running)
+				return true, kube.Status().Patch(ctx, &pod, running)
 			}
 		}
 		return false, nil
