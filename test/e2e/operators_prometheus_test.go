@@ -17,7 +17,7 @@ func TestOperatorPrometheus(t *testing.T) {
 	s.runStep(t, "install", healthy, scale("{replicas: 1}", ""))
 	s.runStep(t, "edit", healthy, scale("{replicas: 2}", "SomePodsNotReady"))
 	s.runStep(t, "failure", healthy, func() {
-		s.sync(t, "{replicas: 2, additionalScrapeConfigs: {name: absent, key: jobs}}", "")
+		s.sync(t, "{replicas: 2, additionalScrapeConfigs: {name: absent, key: jobs}}", "", shortGrace)
 		requireLastingFailure(t, s, "absent")
 	})
 	s.runStep(t, "repair", healthy, scale("{replicas: 3}", "SomePodsNotReady"))
