@@ -51,7 +51,8 @@ func TestOperatorCertificate(t *testing.T) {
 	issue := func(host, issuer string) func() {
 		return func() {
 			s.sync(t, spec(host, issuer), "")
-			gate(t, s, "", func() error { return createIssuer(t.Context(), s.app.Name, issuer, authority, key) })
+			s.await(t, progressing, "Issuing certificate")
+			gate(t, s, func() error { return createIssuer(t.Context(), s.app.Name, issuer, authority, key) })
 		}
 	}
 

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/cgi"
@@ -10,6 +11,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/test/e2e/guest"
 )
@@ -40,13 +44,27 @@ func gitRepositorySpec(url, branch string) string {
 	return fmt.Sprintf("{url: %q, ref: {branch: %s}, interval: 1h, timeout: 10m}", url, branch)
 }
 
+// isReconciling reports whether Flux has started to work on the object's spec.
+func isReconciling(t *testing.T, object *unstructured.Unstructured) bool {
+	t.Helper()
+	var typed struct {
+		Status struct{ Conditions []metav1.Condition }
+	}
+	text, err := object.MarshalJSON()
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &typed))
+	condition := meta.FindStatusCondition(typed.Status.Conditions, "Reconciling")
+	return condition != nil && condition.ObservedGeneration == object.GetGeneration()
+}
+
 func TestOperatorGitRepository(t *testing.T) {
 	s := operatorScenario(t, fluxSourceAPI, "GitRepository", "fetched")
 	fetch := func(repository string) func() {
 		return func() {
 			url, release := serveRepository(t, repository)
 			s.sync(t, gitRepositorySpec(url, "master"), "")
-			gate(t, s, "Progressing", release)
+			s.awaitWhere(t, progressing, "at a fetch", func(string) bool { return isReconciling(t, s.seen) })
+			gate(t, s, release)
 		}
 	}
 
@@ -82,7 +100,8 @@ func TestOperatorKustomization(t *testing.T) {
 
 	s.runStep(t, "install", healthy, func() {
 		s.sync(t, spec("first", ""), "")
-		gate(t, s, "ArtifactFailed", func() error {
+		s.await(t, progressing, "ArtifactFailed")
+		gate(t, s, func() error {
 			require.NoError(t, release())
 			return guest.StartPod(t.Context(), argo.Kube, namespace, "first")
 		})

@@ -1,26 +1,42 @@
 package e2e
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/test/e2e/guest"
+)
 
 const monitoringAPI = "monitoring.coreos.com/v1"
 
+// syncOnePod is a step whose spec needs one more pod to start.
+func syncOnePod(t *testing.T, s *subject, spec string) func() {
+	t.Helper()
+	return func() {
+		s.sync(t, spec, "")
+		// The operator gives no message for a pod that no kubelet has seen.
+		s.awaitWhere(t, progressing, "with a pending pod", func(string) bool {
+			pending, _, _ := unstructured.NestedInt64(s.seen.Object, "status", "unavailableReplicas")
+			return pending > 0
+		})
+		gate(t, s, func() error { return guest.StartPod(t.Context(), argo.Kube, s.app.Name, strings.ToLower(s.kind)) })
+	}
+}
+
 func TestOperatorPrometheus(t *testing.T) {
 	s := operatorScenario(t, monitoringAPI, "Prometheus", "scaled")
-	// Each spec has one more replica, so it waits for one pod.
-	scale := func(spec, says string) func() {
-		return func() {
-			s.sync(t, spec, "")
-			gateOnPod(t, s, says, s.app.Name, "prometheus-scaled")
-		}
-	}
-
-	s.runStep(t, "install", healthy, scale("{replicas: 1}", ""))
-	s.runStep(t, "edit", healthy, scale("{replicas: 2}", "SomePodsNotReady"))
+	// Without a selector, the operator leaves the configuration to the user, and never reads additionalScrapeConfigs.
+	spec := func(fields string) string { return "{serviceMonitorSelector: {}, " + fields + "}" }
+	s.runStep(t, "install", healthy, syncOnePod(t, s, spec("replicas: 1")))
+	// After an edit of the pod template, the operator at first reports exactly what it does when that has rolled out.
+	s.runStep(t, "edit", healthy, syncOnePod(t, s, spec("replicas: 2")))
 	s.runStep(t, "failure", healthy, func() {
-		s.sync(t, "{replicas: 2, additionalScrapeConfigs: {name: absent, key: jobs}}", "", shortGrace)
+		s.sync(t, spec("replicas: 2, additionalScrapeConfigs: {name: absent, key: jobs}"), "", shortGrace)
 		requireLastingFailure(t, s, "absent")
 	})
-	s.runStep(t, "repair", healthy, scale("{replicas: 3}", "SomePodsNotReady"))
+	s.runStep(t, "repair", healthy, syncOnePod(t, s, spec("replicas: 3")))
 }
 
 func TestOperatorAlertmanagerWhosePodNeverStarts(t *testing.T) {
@@ -29,18 +45,5 @@ func TestOperatorAlertmanagerWhosePodNeverStarts(t *testing.T) {
 		s.sync(t, "{replicas: 1}", "", shortGrace)
 		requireLastingFailure(t, s, "")
 	})
-	s.runStep(t, "repair", healthy, func() {
-		s.sync(t, "{replicas: 1}", "")
-		gateOnPod(t, s, "NoPodReady", s.app.Name, "alertmanager-stuck")
-	})
-}
-
-func TestOperatorPrometheusRollout(t *testing.T) {
-	s := operatorScenario(t, monitoringAPI, "Prometheus", "rolled")
-	for _, retention := range []string{"1d", "2d"} {
-		s.runStep(t, "retention of "+retention, healthy, func() {
-			s.sync(t, "{retention: "+retention+"}", "")
-			gateOnPod(t, s, "NoPodReady", s.app.Name, "prometheus-rolled")
-		})
-	}
+	s.runStep(t, "repair", healthy, syncOnePod(t, s, "{replicas: 1}"))
 }

@@ -104,10 +104,16 @@ func (s *subject) syncManifests(t *testing.T, manifests string) {
 // one of the statuses in meanwhile. One from before the last sync may also keep the status that it had reached.
 func (s *subject) await(t *testing.T, want health.HealthStatusCode, says string, meanwhile ...health.HealthStatusCode) {
 	t.Helper()
+	s.awaitWhere(t, want, says, func(message string) bool { return strings.Contains(message, says) }, meanwhile...)
+}
+
+// awaitWhere is await with any test of the version, which is then in s.seen.
+func (s *subject) awaitWhere(t *testing.T, want health.HealthStatusCode, what string, fits func(message string) bool, meanwhile ...health.HealthStatusCode) {
+	t.Helper()
 	for {
-		verdict := s.judgeNext(t, string(want)+" "+says)
+		verdict := s.judgeNext(t, string(want)+" "+what)
 		isCurrent := s.seen.GetAnnotations()[stepAnnotation] == strconv.Itoa(s.step)
-		if isCurrent && verdict.Status == want && strings.Contains(verdict.Message, says) {
+		if isCurrent && verdict.Status == want && fits(verdict.Message) {
 			s.reached = want
 			return
 		}
@@ -170,10 +176,9 @@ func (s *subject) judgeNext(t *testing.T, awaited string) (verdict health.Health
 	return verdict
 }
 
-// gate sees the subject hold its wave until release lets its work finish, and the sync succeed then.
-func gate(t *testing.T, s *subject, says string, release func() error) {
+// gate sees a subject that is Progressing hold its wave until release lets its work finish, and the sync succeed then.
+func gate(t *testing.T, s *subject, release func() error) {
 	t.Helper()
-	s.await(t, progressing, says)
 	requireWaveHeld(t, s.app)
 	s.catchUp(t, progressing)
 	require.NoError(t, release())
@@ -183,7 +188,8 @@ func gate(t *testing.T, s *subject, says string, release func() error) {
 // gateOnPod is gate for work that ends when a pending pod starts.
 func gateOnPod(t *testing.T, s *subject, says, namespace, pod string) {
 	t.Helper()
-	gate(t, s, says, func() error { return guest.StartPod(t.Context(), argo.Kube, namespace, pod) })
+	s.await(t, progressing, says)
+	gate(t, s, func() error { return guest.StartPod(t.Context(), argo.Kube, namespace, pod) })
 }
 
 func requireSyncFails(t *testing.T, s *subject, says string) {
