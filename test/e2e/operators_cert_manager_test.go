@@ -41,7 +41,7 @@ func createIssuer(ctx context.Context, namespace, name string, certificate, key 
 	return create(ctx, fmt.Sprintf("{apiVersion: cert-manager.io/v1, kind: Issuer, metadata: {name: %s, namespace: %s}, spec: {ca: {secretName: %[1]s}}}", name, namespace))
 }
 
-func TestOperatorCertificate(t *testing.T) {
+func TestRealOperatorCertificate(t *testing.T) {
 	s := operatorScenario(t, "cert-manager.io/v1", "Certificate", "shop")
 	spec := func(host, issuer string) string {
 		return fmt.Sprintf("{secretName: shop, dnsNames: [%s.example.org], issuerRef: {name: %s}}", host, issuer)

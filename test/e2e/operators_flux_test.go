@@ -57,7 +57,7 @@ func isReconciling(t *testing.T, object *unstructured.Unstructured) bool {
 	return condition != nil && condition.ObservedGeneration == object.GetGeneration()
 }
 
-func TestOperatorGitRepository(t *testing.T) {
+func TestRealOperatorGitRepository(t *testing.T) {
 	s := operatorScenario(t, fluxSourceAPI, "GitRepository", "fetched")
 	fetch := func(repository string) func() {
 		return func() {
@@ -79,7 +79,7 @@ func TestOperatorGitRepository(t *testing.T) {
 	s.runStep(t, "repair", healthy, fetch("fourth"))
 }
 
-func TestOperatorKustomization(t *testing.T) {
+func TestRealOperatorKustomization(t *testing.T) {
 	s := operatorScenario(t, "kustomize.toolkit.fluxcd.io/v1", "Kustomization", "applied")
 	url, release := serveRepository(t, "web")
 	const namespace = "flux"

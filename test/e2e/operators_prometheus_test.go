@@ -25,21 +25,22 @@ func syncOnePod(t *testing.T, s *subject, spec string) func() {
 	}
 }
 
-func TestOperatorPrometheus(t *testing.T) {
+func TestRealOperatorPrometheus(t *testing.T) {
 	s := operatorScenario(t, monitoringAPI, "Prometheus", "scaled")
 	// Without a selector, the operator leaves the configuration to the user, and never reads additionalScrapeConfigs.
 	spec := func(fields string) string { return "{serviceMonitorSelector: {}, " + fields + "}" }
 	s.runStep(t, "install", healthy, syncOnePod(t, s, spec("replicas: 1")))
 	// After an edit of the pod template, the operator at first reports exactly what it does when that has rolled out.
 	s.runStep(t, "edit", healthy, syncOnePod(t, s, spec("replicas: 2")))
-	s.runStep(t, "failure", healthy, func() {
-		s.sync(t, spec("replicas: 2, additionalScrapeConfigs: {name: absent, key: jobs}"), "", shortGrace)
+	// During a retry the operator can report Reconciled=True. Only the missing replica then tells it from a ready one.
+	s.runStep(t, "failure", progressing, func() {
+		s.sync(t, spec("replicas: 3, additionalScrapeConfigs: {name: absent, key: jobs}"), "", shortGrace)
 		requireLastingFailure(t, s, "absent")
 	})
 	s.runStep(t, "repair", healthy, syncOnePod(t, s, spec("replicas: 3")))
 }
 
-func TestOperatorAlertmanagerWhosePodNeverStarts(t *testing.T) {
+func TestRealOperatorAlertmanagerWhosePodNeverStarts(t *testing.T) {
 	s := operatorScenario(t, monitoringAPI, "Alertmanager", "stuck")
 	s.runStep(t, "failure", degraded, func() {
 		s.sync(t, "{replicas: 1}", "", shortGrace)

@@ -27,7 +27,7 @@ var operatorsDir = os.Getenv("E2E_OPERATORS")
 
 var startOperators = sync.OnceValue(func() error { return operators.Start(context.Background(), argo.Cluster.(cluster.Host)) })
 
-// operatorScenario takes the place of scenario, and returns the subject. The test's name must start with TestOperator.
+// operatorScenario takes the place of scenario, and returns the subject. The test's name must start with TestRealOperator.
 func operatorScenario(t *testing.T, apiVersion, kind, name string) *subject {
 	t.Helper()
 	if operatorsDir == "" {

@@ -8,7 +8,7 @@ OPERATORS := $(addprefix $(TOOLS)/,cert-manager prometheus-operator source-contr
 e2e-operators: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) $(TOOLS)/kube-controller-manager $(OPERATORS) ## Run the scenarios that have a real cert-manager, Flux and Prometheus operator
 	@echo "==> Running the operator scenarios against $(ARGOCD)"
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_OPERATORS="$$PWD/$(TOOLS)" \
-		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e -run=TestOperator $(E2E_FLAGS)
+		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e -run=TestRealOperator $(E2E_FLAGS)
 
 $(TOOLS)/cert-manager: PACKAGE := ./cert-manager
 $(TOOLS)/cert-manager: $(OPERATORS_MODULE)/cert-manager/main.go
