@@ -26,7 +26,7 @@ ARGOCD ?= bin/argocd
 # Flags for `make e2e`, such as -run=TestSync.
 E2E_FLAGS ?=
 # How many histories `make e2e-histories` plays, and their seed. HISTORY plays the one with that number alone.
-HISTORIES ?= 12
+HISTORIES ?= 300
 SEED ?= 1
 HISTORY ?= 0
 FUZZTIME ?= 30s
@@ -90,7 +90,7 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 .PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet given-control-plane
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 example: build ## Build both binaries, and judge examples/
 	bin/argocd-health check examples/resources --argocd-cm-path examples/argocd-cm.yaml --fail-on Unknown
@@ -143,6 +143,7 @@ rebase: ## Move to the Argo CD release ARGOCD=vX.Y.Z, or go on after a conflict
 rebase-abort: ## Give up a rebase that met a conflict
 	@go run ./hack/tree rebase-abort
 
+test: HISTORIES = 12
 test: test-unit test-tree test-cli test-kind-setup e2e e2e-histories ## Run our tests, upstream's tests for what we patch, and the e2e suite
 
 test-unit: ## Run our tests alone
@@ -178,7 +179,7 @@ e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a loca
 		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
 
 .PHONY: e2e-histories
-e2e-histories: $(ARGOCD) $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Play random histories on stock and on ours; HISTORIES=300 SEED=2 plays others
+e2e-histories: $(ARGOCD) $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Play 300 random histories on stock and on ours; SEED=2 plays others
 	@echo "==> Playing random histories on stock and on $(ARGOCD)"
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_ARGOCD_STOCK="$$PWD/$(TOOLS)/argocd-stock" \
 		$(GO_TEST) -count=1 -timeout=0 -v ./test/e2e/histories -seed=$(SEED) -histories=$(HISTORIES) -history=$(HISTORY)
