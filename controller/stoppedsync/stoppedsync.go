@@ -134,7 +134,7 @@ func Awaited(app *appv1.Application, resources []appv1.ResourceStatus, live []*u
 	// The engine waits before it applies anything, so it must not wait for what follows a resource that is still to come.
 	lastWave := int64(math.MaxInt64)
 	for i, r := range resources {
-		isThere := known[keyOf(resultOf(r))] && (live == nil || live[i] != nil)
+		isThere := known[keyOf(resultOf(r))] && (i >= len(live) || live[i] != nil)
 		if !r.Hook && !r.RequiresPruning && r.Status != appv1.SyncStatusCodeSynced && !isThere {
 			lastWave = min(lastWave, r.SyncWave)
 		}
