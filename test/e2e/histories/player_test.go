@@ -218,6 +218,8 @@ type state struct {
 	outcome outcome
 	// syncsSuspension is whether a sync runs of a commit that suspends a resource.
 	syncsSuspension bool
+	// keepsDrift is whether the last sync succeeded, and there is no self-heal to undo what drifted since.
+	keepsDrift bool
 	// status is the sync status, and the phase and the message are those of the last sync.
 	status  appv1.SyncStatusCode
 	phase   synccommon.OperationPhase
@@ -232,6 +234,8 @@ func (p *player) endStep() state {
 	s.status = p.rested.Status.Sync.Status
 	if operation := p.rested.Status.OperationState; operation != nil {
 		s.phase, s.message = operation.Phase, operation.Message
+		s.keepsDrift = !p.history.selfHeal && !p.deleted && s.phase.Successful() && s.status == appv1.SyncStatusCodeOutOfSync &&
+			operation.SyncResult.Revision == p.rested.Status.Sync.Revision
 		s.syncsSuspension = isSyncing(p.rested) && operation.SyncResult != nil && slices.ContainsFunc(p.history.commits, func(c *commit) bool {
 			return c.suspended != "" && c.revisions[p.group] == operation.SyncResult.Revision
 		})

@@ -38,3 +38,17 @@ func TestReasonsExcuseOnlyWhatTheyState(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyAnEndThatTheTwinSharesIsExcused(t *testing.T) {
+	for _, end := range []state{{syncsSuspension: true}, {keepsDrift: true}} {
+		for s, isExcused := range map[*step]bool{
+			{refused: true, twin: end}:                  true,
+			{refused: true, twin: state{outcome: done}}: false,
+			{twin: end}: false,
+		} {
+			s.stock, s.ours = state{outcome: done}, end
+			_, fault := s.judgeEnd()
+			assert.Equal(t, isExcused, fault == nil, "%+v", s)
+		}
+	}
+}

@@ -43,6 +43,9 @@ var reasonsToEndBehind = []reason[state]{
 	{"waits until it is terminated, in the sync of a commit that suspends a resource, which stock refused or broke off; so does stock if the check says Unknown", func(s step, ours state) bool {
 		return s.refused && ours.syncsSuspension && s.twin.syncsSuspension
 	}},
+	{"has no self-heal, and synced before a drift that stock's late sync undid; so does stock if the check says Unknown", func(s step, ours state) bool {
+		return s.refused && ours.keepsDrift && s.twin.keepsDrift
+	}},
 }
 
 // wrote is whether the player made that write, or one that goes further. How often does not count: on stock too, a
