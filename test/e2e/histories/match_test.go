@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // refusal is in the message of a sync that stock ends because a check fails.
@@ -17,8 +19,10 @@ type match struct {
 	history           *history
 	stock, twin, ours *player
 
-	last       step
-	transcript []string
+	last step
+	// lastObjects are ours, at the end of that step.
+	lastObjects []*unstructured.Unstructured
+	transcript  []string
 	// reasons has one for each difference from stock.
 	reasons []string
 	faulty  bool
@@ -80,7 +84,6 @@ func (m *match) step(ctx context.Context, move move) bool {
 	if move.whileIdle && slices.ContainsFunc(players, func(p *player) bool { return p.rested != nil && isSyncing(p.rested) }) {
 		return false
 	}
-	start, _ := m.ours.namespace.snapshot() // play reports the error.
 	moved, errs := make([]bool, len(players)), make([]error, len(players))
 	var group sync.WaitGroup
 	for i, p := range players {
@@ -94,9 +97,11 @@ func (m *match) step(ctx context.Context, move move) bool {
 
 	s := step{stock: m.stock.endStep(), twin: m.twin.endStep(), ours: m.ours.endStep()}
 	s.refused = m.last.refused || strings.Contains(s.stock.message, refusal)
-	end, _ := m.ours.namespace.snapshot()
-	s.deletedWithFailedCheck = m.ours.deleted && (m.last.deletedWithFailedCheck || start.checkFails || end.checkFails)
-	m.last = s
+	// The world changes before the step begins, and ours may be gone by then.
+	objects := m.ours.namespace.list()
+	checkFails := slices.ContainsFunc(slices.Concat(m.lastObjects, objects), m.ours.namespace.site.world.Load().checkFails)
+	s.deletedWithFailedCheck = m.ours.deleted && (m.last.deletedWithFailedCheck || checkFails)
+	m.last, m.lastObjects = s, objects
 	m.transcript = append(m.transcript, fmt.Sprintf("%s\n    stock %s\n    twin  %s\n    ours  %s", move.text, s.stock, s.twin, s.ours))
 	if m.stuck = err != nil; m.stuck {
 		m.take(nil, err)

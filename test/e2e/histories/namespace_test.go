@@ -3,6 +3,7 @@ package histories
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"sync"
@@ -111,7 +112,7 @@ type snapshot struct {
 	versions map[string]string
 	writes   int
 	// finalizing is whether a deleted object is kept by a finalizer.
-	finalizing, checkFails bool
+	finalizing bool
 }
 
 func (n *namespace) snapshot() (snapshot, error) {
@@ -121,9 +122,14 @@ func (n *namespace) snapshot() (snapshot, error) {
 	for name, object := range n.objects {
 		s.versions[name] = object.GetResourceVersion()
 		s.finalizing = s.finalizing || object.GetDeletionTimestamp() != nil
-		s.checkFails = s.checkFails || n.site.world.Load().checkFails(object)
 	}
 	return s, n.err
+}
+
+func (n *namespace) list() []*unstructured.Unstructured {
+	n.Lock()
+	defer n.Unlock()
+	return slices.Collect(maps.Values(n.objects))
 }
 
 // takeWrites ends a step.
