@@ -74,6 +74,9 @@ CROSSPLANE_MODULES := test/e2e/crossplane
 PRIVATE_NETWORK := $(if $(filter e2e-crossplane,$(MAKECMDGOALS)),$(shell hack/private-network.sh echo "$$PWD/hack/private-network.sh"))
 CROSSPLANE := $(addprefix $(TOOLS)/,kube-controller-manager crossplane function-patch-and-transform $(if $(PRIVATE_NETWORK),provider-kubernetes))
 
+OPERATORS_MODULE := test/e2e/operators/tools
+OPERATORS := $(addprefix $(TOOLS)/,cert-manager prometheus-operator source-controller kustomize-controller)
+
 # Shell that prints the tree's commit of pristine Argo CD.
 TREE_BASE := git rev-list --max-parents=0 HEAD
 CLONE_TREE := rm -rf build/topic && git clone --quiet --shared -c core.autocrlf=false $(TREE) build/topic
@@ -86,11 +89,11 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
 .PHONY: help example build install dist image tree patches series apply-series check-series check-backports rebase rebase-abort
-.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch e2e e2e-crossplane e2e-kind e2e-stock
+.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch e2e e2e-histories e2e-operators e2e-crossplane e2e-kind e2e-stock
 .PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet given-control-plane
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
 example: build ## Build both binaries, and judge examples/
 	bin/argocd-health check examples/resources --argocd-cm-path examples/argocd-cm.yaml --fail-on Unknown
@@ -178,7 +181,6 @@ e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a loca
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) PATH="$$(cd "$(CONTROL_PLANE_DIR)" && pwd):$$PATH" \
 		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e $(E2E_FLAGS)
 
-.PHONY: e2e-histories
 e2e-histories: $(ARGOCD) $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Play 300 random histories on stock and on ours; SEED=2 plays others
 	@echo "==> Playing random histories on stock and on $(ARGOCD)"
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_ARGOCD_STOCK="$$PWD/$(TOOLS)/argocd-stock" \
@@ -188,6 +190,11 @@ e2e-crossplane: $(ARGOCD) $(CONTROL_PLANE) $(CROSSPLANE) ## Run the scenarios th
 	@echo "==> Running the Crossplane scenarios against $(ARGOCD)"
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_CROSSPLANE="$$PWD/$(TOOLS)" $(if $(PRIVATE_NETWORK),E2E_PRIVATE_NETWORK=1) \
 		$(GO_TEST) -exec="$(if $(PRIVATE_NETWORK),'$(PRIVATE_NETWORK)')" -count=1 -timeout=30m -v ./test/e2e -run=TestCrossplane $(E2E_FLAGS)
+
+e2e-operators: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) $(TOOLS)/kube-controller-manager $(OPERATORS) ## Run the scenarios that have a real cert-manager, Flux and Prometheus operator
+	@echo "==> Running the operator scenarios against $(ARGOCD)"
+	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_OPERATORS="$$PWD/$(TOOLS)" \
+		$(GO_TEST) -count=1 -timeout=30m -v ./test/e2e -run=TestRealOperator $(E2E_FLAGS)
 
 # It has no prerequisites, so that it looks for an engine before it builds anything.
 e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; see KEEP, NODE_IMAGE and OFFLINE in docs/testing.md
@@ -317,6 +324,15 @@ $(TOOLS)/crossplane $(TOOLS)/function-patch-and-transform $(TOOLS)/provider-kube
 	@echo "==> Building $(@F) (up to 5 minutes on 2 cores with a cold cache)"
 	@go build -C $(<D) -ldflags "$(STAMP)" -o "$$PWD/$@" $(PACKAGE)
 
+$(TOOLS)/cert-manager: PACKAGE := ./cert-manager
+$(TOOLS)/cert-manager: $(OPERATORS_MODULE)/cert-manager/main.go
+$(TOOLS)/prometheus-operator: PACKAGE := github.com/prometheus-operator/prometheus-operator/cmd/operator
+$(TOOLS)/source-controller: PACKAGE := github.com/fluxcd/source-controller
+$(TOOLS)/kustomize-controller: PACKAGE := github.com/fluxcd/kustomize-controller
+$(OPERATORS): $(OPERATORS_MODULE)/go.mod
+	@echo "==> Building $(@F) (up to 5 minutes on 2 cores with a cold cache)"
+	@go build -C $(OPERATORS_MODULE) -o "$$PWD/$@" $(PACKAGE)
+
 # These are installed outside our module, whose replace block pins an older golang.org/x/tools.
 $(GOLANGCI_LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 $(KIND): PACKAGE := sigs.k8s.io/kind@$(KIND_VERSION)
@@ -326,4 +342,3 @@ $(GOLANGCI_LINT) $(KIND) $(ACTIONLINT):
 	@GOBIN="$$PWD/$(@D)" go install $(PACKAGE)
 
 include hack/offline/offline.mk
-include test/e2e/operators/operators.mk
