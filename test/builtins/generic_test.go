@@ -2,15 +2,12 @@ package builtins
 
 import (
 	"cmp"
-	"io/fs"
-	"path"
 	"testing"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
@@ -21,27 +18,11 @@ import (
 // labelledFixtures returns the objects of upstream's health tests, by the status that upstream expects.
 func labelledFixtures(t *testing.T) map[health.HealthStatusCode][]*unstructured.Unstructured {
 	t.Helper()
-	read := func(file string, into any) {
-		text, err := resource_customizations.Embedded.ReadFile(file)
-		require.NoError(t, err)
-		require.NoError(t, yaml.Unmarshal(text, into), file)
-	}
-	suites, err := fs.Glob(resource_customizations.Embedded, "*/*/health_test.yaml")
+	all, err := Fixtures(resource_customizations.Embedded)
 	require.NoError(t, err)
 	fixtures := map[health.HealthStatusCode][]*unstructured.Unstructured{}
-	for _, file := range suites {
-		var suite struct {
-			Tests []struct {
-				InputPath    string
-				HealthStatus health.HealthStatus
-			}
-		}
-		read(file, &suite)
-		for _, test := range suite.Tests {
-			obj := &unstructured.Unstructured{}
-			read(path.Join(path.Dir(file), test.InputPath), &obj.Object)
-			fixtures[test.HealthStatus.Status] = append(fixtures[test.HealthStatus.Status], obj)
-		}
+	for _, f := range all {
+		fixtures[f.Want] = append(fixtures[f.Want], f.Object)
 	}
 	return fixtures
 }

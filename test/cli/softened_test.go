@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"testing"
 	"time"
@@ -31,21 +30,10 @@ func fixtures(t *testing.T) map[string]*unstructured.Unstructured {
 	t.Helper()
 	objects := map[string]*unstructured.Unstructured{}
 	for _, files := range []fs.FS{resource_customizations.Embedded, os.DirFS("../../build/argo-cd/resource_customizations")} {
-		suites, err := fs.Glob(files, "*/*/health_test.yaml")
-		require.NoError(t, err)
-		require.NotEmpty(t, suites, "run `make tree`")
-		for _, file := range suites {
-			var suite struct{ Tests []struct{ InputPath string } }
-			text, err := fs.ReadFile(files, file)
-			require.NoError(t, err)
-			require.NoError(t, yaml.Unmarshal(text, &suite), file)
-			for _, test := range suite.Tests {
-				name, obj := path.Join(path.Dir(file), test.InputPath), &unstructured.Unstructured{}
-				text, err := fs.ReadFile(files, name)
-				require.NoError(t, err)
-				require.NoError(t, yaml.Unmarshal(text, &obj.Object), name)
-				objects[name] = obj
-			}
+		all, err := builtins.Fixtures(files)
+		require.NoError(t, err, "run `make tree`")
+		for _, f := range all {
+			objects[f.File] = f.Object
 		}
 	}
 	return objects

@@ -1,14 +1,13 @@
 package parity
 
 import (
-	"io/fs"
-	"path"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"argocd-health/test/builtins"
 	"github.com/argoproj/argo-cd/v3/resource_customizations"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
@@ -23,26 +22,14 @@ type fixture struct {
 // upstreamFixtures reads them from stock's embedded files.
 func upstreamFixtures(tb testing.TB) []fixture {
 	tb.Helper()
-	read := func(file string, into any) {
-		text, err := resource_customizations.Embedded.ReadFile(file)
-		require.NoError(tb, err)
-		require.NoError(tb, yaml.Unmarshal(text, into), file)
-	}
-	scripts, err := fs.Glob(resource_customizations.Embedded, "*/*/health.lua")
+	all, err := builtins.Fixtures(resource_customizations.Embedded)
 	require.NoError(tb, err)
 
 	var fixtures []fixture
-	for _, script := range scripts {
-		dir := path.Dir(script)
-		var suite struct{ Tests []struct{ InputPath string } }
-		read(path.Join(dir, "health_test.yaml"), &suite)
-		for _, test := range suite.Tests {
-			f := fixture{dir: dir, name: path.Join(dir, test.InputPath), obj: &unstructured.Unstructured{}}
-			read(f.name, &f.obj.Object)
-			f.script, _, err = lua.VM{}.GetHealthScript(f.obj)
-			require.NoError(tb, err)
-			fixtures = append(fixtures, f)
-		}
+	for _, f := range all {
+		script, _, err := lua.VM{}.GetHealthScript(f.Object)
+		require.NoError(tb, err)
+		fixtures = append(fixtures, fixture{dir: f.Dir, name: f.File, obj: f.Object, script: script})
 	}
 	require.Greater(tb, len(fixtures), 1000)
 	return fixtures
