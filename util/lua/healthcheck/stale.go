@@ -16,18 +16,19 @@ func guardStale(obj *unstructured.Unstructured, result Result) Result {
 	if !builtin || result.Status == nil {
 		return result
 	}
+	when := catchUpOf(obj.GroupVersionKind())
+	if when == notShown {
+		return result
+	}
 	conditions := fields(obj.Object).child("status").conditions()
 	wait := awaitedGeneration(obj, conditions)
 	// The generation also rises when deletion starts, and a paused controller may never observe it.
 	if wait == nil || obj.GetDeletionTimestamp() != nil || pausedBy(obj) != "" || slices.ContainsFunc(conditions, isPausedCondition) {
 		return result
 	}
-	when, status := catchUpOf(obj.GroupVersionKind()), result.Status.Status
-	isOutdated := status == health.HealthStatusHealthy && when >= onSuccess || status == health.HealthStatusDegraded && when >= usually && areDated(conditions)
-	if !isOutdated {
-		return result
+	if result.Status.Status == health.HealthStatusHealthy || result.Status.Status == health.HealthStatusDegraded && when >= usually && areDated(conditions) {
+		result.Status, result.Stale = wait, result.Status
 	}
-	result.Status, result.Stale = wait, result.Status
 	return result
 }
 
