@@ -19,8 +19,8 @@ const (
 	// maxErrorLength is in characters.
 	maxErrorLength = 400
 
-	// FailurePrefix starts every summary.
-	FailurePrefix = "failed to get resource health for "
+	// failurePrefix starts every summary.
+	failurePrefix = "failed to get resource health for "
 )
 
 // Failure is a resource whose health check gave no verdict.
@@ -39,7 +39,7 @@ func FailureOf(obj *unstructured.Unstructured, result healthcheck.Result) Failur
 
 // Log writes the failure in full.
 func (f Failure) Log(logCtx *log.Entry) {
-	logCtx.WithFields(log.Fields{"group": f.Resource.Group, "check": f.Check}).Warnf("%s%s: %v", FailurePrefix, f.subject(), f.Err)
+	logCtx.WithFields(log.Fields{"group": f.Resource.Group, "check": f.Check}).Warnf("%s%s: %v", failurePrefix, f.subject(), f.Err)
 }
 
 func (f Failure) subject() string {
@@ -83,7 +83,7 @@ func Summarize(failures []Failure) error {
 	if len(failures) > 1 {
 		text = fmt.Sprintf("%d resources (see application-controller logs for each): %s", len(failures), text)
 	}
-	return &summary{text: FailurePrefix + text, shown: shown}
+	return &summary{text: failurePrefix + text, shown: shown}
 }
 
 // shorten makes text one line of bounded length.

@@ -47,9 +47,10 @@ func Owed(app *appv1.Application) Debt {
 		if strings.HasPrefix(state.Message, "Operation terminat") {
 			return Nothing
 		}
-		if debt = SelfHeal; isFull {
+		if isFull {
 			return FullSync
 		}
+		debt = SelfHeal
 	}
 	for _, c := range app.Status.GetConditions(map[appv1.ApplicationConditionType]bool{appv1.ApplicationConditionSyncError: true}) {
 		isOfEarlierSync := !isFull && !strings.Contains(c.Message, state.Message)
@@ -57,9 +58,10 @@ func Owed(app *appv1.Application) Debt {
 		isOfStop := strings.Contains(c.Message, "; failed to get resource health for ") || strings.Contains(c.Message, " has not been Healthy since its health check failed: ") ||
 			IsNoted(state) && strings.Contains(c.Message, "Failed to load settings: ")
 		if isOfEarlierSync && isOfStop {
-			if debt = SelfHeal; !strings.HasSuffix(c.Message, " (partial sync)") {
+			if !strings.HasSuffix(c.Message, " (partial sync)") {
 				return FullSync
 			}
+			debt = SelfHeal
 		}
 	}
 	return debt
