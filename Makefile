@@ -271,24 +271,11 @@ bin/argocd: build/argocd.ldflags go.mod
 	@echo "==> Building the patched argocd (up to 8 minutes on 2 cores with a cold cache)"
 	@go build -C $(ARGOCD_SOURCE) -ldflags "$$(cat $<)" -o ../../$@ ./cmd
 
-# The command alone, with the tree in place of stock Argo CD. It imports the tree's copies of our packages, as the tree's
-# own code does, so that it links each of them once. internal/stock gets stock's Lua package and scripts from the module.
-build/cli/go.mod: go.mod go.sum $(shell find cmd internal 2>/dev/null)
-	@rm -rf $(@D) && mkdir -p $(@D) && cp -R go.mod go.sum cmd internal $(@D)
-	@stock=$$(go list -find -f '{{.Module.Dir}}' github.com/argoproj/argo-cd/v3/util/lua) && \
-		(cd "$$stock" && find util/lua resource_customizations -name health.lua -o -name '*.go' ! -name '*_test.go' | tar -cf - -T -) | \
-		tar -xf - -C $(@D)/internal/stock
-	@find $(@D)/internal/stock -name '*.go' -exec sed -i.orig -E \
-		's#"github.com/argoproj/argo-cd/v3/(util/lua|resource_customizations)"#"argocd-health/internal/stock/\1"#' {} +
-	@find $(@D) -name '*.go' -exec sed -i.orig -E 's#"argocd-health/(controller|util)/#"github.com/argoproj/argo-cd/v3/\1/#' {} +
-	@go mod edit -replace=github.com/argoproj/argo-cd/v3=../../$(TREE) \
-		-replace=github.com/argoproj/argo-cd/gitops-engine/v3=../../$(TREE)/gitops-engine $@
-
-CLI_INPUTS := build/ldflags build/cli/go.mod
+CLI_INPUTS := build/ldflags go.mod $(shell find *.go cmd controller internal util 2>/dev/null)
 
 bin/argocd-health: $(CLI_INPUTS)
 	@echo "==> Building argocd-health"
-	@go build -C build/cli -ldflags "$$(cat build/ldflags)" -o ../../$@ ./cmd/argocd-health
+	@go build -ldflags "$$(cat build/ldflags)" -o $@ ./cmd/argocd-health
 
 # The binaries of the image and the archives, as in build/platform/linux-arm64/argocd. They have no symbol table.
 CROSS_BUILD = GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build
@@ -302,7 +289,7 @@ build/platform/%/argocd: build/argocd.ldflags go.mod
 
 build/platform/%/argocd-health: $(CLI_INPUTS)
 	@echo "==> Building argocd-health for $*"
-	@$(CROSS_BUILD) -C build/cli -ldflags "-s $$(cat build/ldflags)" -o ../../$@ ./cmd/argocd-health
+	@$(CROSS_BUILD) -ldflags "-s $$(cat build/ldflags)" -o $@ ./cmd/argocd-health
 
 $(TOOLS)/argocd-stock: PACKAGE := github.com/argoproj/argo-cd/v3/cmd
 $(TOOLS)/kube-apiserver: PACKAGE := k8s.io/kubernetes/cmd/kube-apiserver
