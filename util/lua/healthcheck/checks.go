@@ -33,6 +33,21 @@ func For(overrides map[string]appv1.ResourceOverride) *Checks {
 	return &Checks{overrides: overrides}
 }
 
+// WithBuiltins is For with other built-in checks than those of this build. Its matcher is not shared.
+func WithBuiltins(overrides map[string]appv1.ResourceOverride, builtins *healthmatch.Builtins) *Checks {
+	parts := make(map[string]healthmatch.Override, len(overrides))
+	for key, override := range overrides {
+		parts[key] = healthPart(override)
+	}
+	c := For(overrides)
+	c.matcher.Store(healthmatch.New(parts, builtins))
+	return c
+}
+
+func healthPart(o appv1.ResourceOverride) healthmatch.Override {
+	return healthmatch.Override{Script: o.HealthLua, UseOpenLibs: o.UseOpenLibs}
+}
+
 // Judge runs the script for obj, and then its Go check if there is no script or the script returns nil.
 func (c *Checks) Judge(obj *unstructured.Unstructured) Result {
 	return c.JudgeAt(obj, time.Now())
@@ -112,9 +127,7 @@ func runGoCheck(check func(*unstructured.Unstructured) (*health.HealthStatus, er
 func (c *Checks) Matcher() *healthmatch.Matcher {
 	matcher := c.matcher.Load()
 	if matcher == nil {
-		matcher = healthmatch.Shared(c.overrides, func(o appv1.ResourceOverride) healthmatch.Override {
-			return healthmatch.Override{Script: o.HealthLua, UseOpenLibs: o.UseOpenLibs}
-		})
+		matcher = healthmatch.Shared(c.overrides, healthPart)
 		c.matcher.Store(matcher)
 	}
 	return matcher

@@ -17,7 +17,7 @@ var (
 	compiling sync.Mutex
 
 	embeddedBuiltins = sync.OnceValue(func() *Builtins {
-		loaded, err := LoadBuiltins(resource_customizations.Embedded, hasGoCheck)
+		loaded, err := LoadBuiltins(resource_customizations.Embedded, HasGoCheck)
 		if err != nil {
 			panic(err) // The scripts are embedded, so no build that passes its tests gets here.
 		}
@@ -48,6 +48,7 @@ func madeFrom[O any](m *Matcher, overrides map[string]O, healthPart func(O) Over
 	return m != nil && maps.EqualFunc(m.overrides, overrides, func(known Override, override O) bool { return known == healthPart(override) })
 }
 
-func hasGoCheck(gk schema.GroupKind) bool {
+// HasGoCheck reports whether gitops-engine has a check for a kind.
+func HasGoCheck(gk schema.GroupKind) bool {
 	return health.GetHealthCheckFunc(gk.WithVersion("")) != nil
 }
