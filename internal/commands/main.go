@@ -8,8 +8,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime/debug"
-	"slices"
 
 	"github.com/go-logr/logr"
 	"github.com/sirupsen/logrus"
@@ -24,8 +22,6 @@ const (
 	exitFailed   = 1
 	exitBadInput = 2
 )
-
-const argoModule = "github.com/argoproj/argo-cd/v3"
 
 // errFailed ends a command that did its job and has already printed what is wrong.
 var errFailed = errors.New("failed")
@@ -48,9 +44,6 @@ func Main() int {
 }
 
 func run() error {
-	if !isPatched() {
-		return errors.New("this binary was built against stock Argo CD, whose verdicts differ from the patched controller's; build it with `make build`")
-	}
 	s := &streams{in: os.Stdin, err: os.Stderr, palette: output.PaletteFor(os.Stdout), status: output.StatusLineFor(os.Stderr)}
 	stdout, restore, err := output.DivertStdout(&s.scripts)
 	if err != nil {
@@ -65,12 +58,6 @@ func run() error {
 	s.out = bufio.NewWriter(stdout)
 	err = newRootCommand(s).Execute()
 	return cmp.Or(s.out.Flush(), err)
-}
-
-// isPatched reports whether the build replaced stock Argo CD with the patched tree, as `make build` does.
-func isPatched() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.ContainsFunc(info.Deps, func(module *debug.Module) bool { return module.Path == argoModule && module.Replace != nil })
 }
 
 func printError(err error) {

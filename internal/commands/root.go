@@ -2,6 +2,7 @@ package commands
 
 import (
 	"fmt"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +33,7 @@ It exits with 0 if all is well, 1 if a resource, a rule or a test is not, and 2 
   # In CI
   argocd-health lint --strict --argocd-cm-path argocd-cm.yaml
   argocd-health test tests/ --argocd-cm-path argocd-cm.yaml`,
-		Version:       common.GetVersion().Version,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		// Errors are printed on one line, and Cobra's own for an unknown command has several.
@@ -69,6 +70,19 @@ It exits with 0 if all is well, 1 if a resource, a rule or a test is not, and 2 
 		},
 	)
 	return root
+}
+
+// version is the one that the Makefile stamps. A plain go build stamps none, and knows only which Argo CD it linked.
+func version() string {
+	stamped := common.GetVersion()
+	if info, ok := debug.ReadBuildInfo(); ok && stamped.ExtraBuildInfo == "" {
+		for _, module := range info.Deps {
+			if module.Path == "github.com/argoproj/argo-cd/v3" {
+				return module.Version + "+unknown"
+			}
+		}
+	}
+	return stamped.Version
 }
 
 func usageError(cmd *cobra.Command, err error) error {

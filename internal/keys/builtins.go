@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"argocd-health/internal/patched"
 	"argocd-health/util/lua/healthmatch"
-	"github.com/argoproj/argo-cd/v3/resource_customizations"
 )
 
 // BuiltinWildcards returns a key for each wildcard built-in script, such as *.upbound.io/*.
@@ -28,7 +28,7 @@ func BuiltinKey(dir string) string {
 }
 
 var builtinDirs = sync.OnceValue(func() []string {
-	scripts, _ := fs.Glob(resource_customizations.Embedded, "*/*/health.lua") // The pattern is valid.
+	scripts, _ := fs.Glob(patched.Scripts(), "*/*/health.lua") // The pattern is valid.
 	for i, script := range scripts {
 		scripts[i] = path.Dir(script)
 	}

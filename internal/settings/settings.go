@@ -14,6 +14,7 @@ import (
 	yamlnode "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
+	"argocd-health/internal/patched"
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 	argosettings "github.com/argoproj/argo-cd/v3/util/settings"
@@ -126,7 +127,7 @@ func Of(overrides Overrides) *Settings {
 
 // Checks returns the checks of the patched build under these settings.
 func (s *Settings) Checks() *healthcheck.Checks {
-	return healthcheck.For(s.Overrides)
+	return patched.For(s.Overrides)
 }
 
 // Err says why Argo CD would refuse the overrides, or is nil.

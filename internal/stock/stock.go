@@ -1,14 +1,10 @@
 // Package stock judges as unmodified Argo CD does, with its own scripts, lookup and Lua runtime.
-//
-// In this module the imports of util/lua and resource_customizations are stock's. The command is built against the
-// patched tree, so there the Makefile copies the two from the pinned module to below this directory, and rewrites the
-// imports. The Go checks need no copy while no topic changes them.
 package stock
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"sync"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,22 +13,11 @@ import (
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
-	"github.com/argoproj/argo-cd/v3/resource_customizations"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
 // ByChance stands in an Explanation for a wildcard key that stock may pick in place of the winner.
 const ByChance healthmatch.Reason = "by chance"
-
-var builtins = sync.OnceValue(func() *healthmatch.Builtins {
-	loaded, err := healthmatch.LoadBuiltins(resource_customizations.Embedded, func(gk schema.GroupKind) bool {
-		return health.GetHealthCheckFunc(gk.WithVersion("")) != nil
-	})
-	if err != nil {
-		panic(err) // The scripts are embedded, so no build that passes its tests gets here.
-	}
-	return loaded
-})
 
 // Checks are stock's health checks under one set of overrides. They are not safe for concurrent use.
 type Checks struct {
@@ -45,12 +30,9 @@ type Checks struct {
 
 // For returns stock's Checks for overrides.
 func For(overrides map[string]appv1.ResourceOverride) *Checks {
-	scripts := map[string]healthmatch.Override{}
-	for key, override := range overrides {
-		scripts[key] = healthmatch.Override{Script: override.HealthLua, UseOpenLibs: override.UseOpenLibs}
-	}
-	delete(scripts, healthmatch.GenericKey)
-	return &Checks{matcher: healthmatch.New(scripts, builtins()), explained: map[schema.GroupKind]healthmatch.Explanation{}}
+	overrides = maps.Clone(overrides)
+	delete(overrides, healthmatch.GenericKey)
+	return &Checks{matcher: healthcheck.For(overrides).Matcher(), explained: map[schema.GroupKind]healthmatch.Explanation{}}
 }
 
 // Builtin returns the script that stock has for a kind, or "".

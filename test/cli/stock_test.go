@@ -47,7 +47,6 @@ func upstreamFixtures(t *testing.T) (objects []*unstructured.Unstructured, strea
 	return objects, all.String()
 }
 
-// This package links stock, and the binary the patched tree.
 func TestTargetStockIsStockOnItsFixtures(t *testing.T) {
 	t.Parallel()
 	objects, stream := upstreamFixtures(t)
