@@ -63,7 +63,7 @@ var (
 
 func allowedInLua() string {
 	var sets strings.Builder
-	for library, members := range healthvm.Allowed() {
+	for library, members := range healthvm.Allowed {
 		fmt.Fprintf(&sets, "[%q] = {%s = true}, ", library, strings.Join(members, " = true, "))
 	}
 	return sets.String()

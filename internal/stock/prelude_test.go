@@ -59,7 +59,7 @@ func TestAScriptReachesOnlyWhatIsListed(t *testing.T) {
 	t.Parallel()
 	for _, useOpenLibs := range []bool{false, true} {
 		want := []string{"package.preload.os", "require.date", "require.time"}
-		for library, members := range healthvm.Allowed() {
+		for library, members := range healthvm.Allowed {
 			if useOpenLibs || slices.Contains([]string{glua.BaseLibName, glua.LoadLibName, glua.TabLibName}, library) {
 				for _, member := range members {
 					want = append(want, strings.TrimPrefix(library+"."+member, "."))

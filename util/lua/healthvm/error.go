@@ -53,7 +53,7 @@ func newError(err error, script string, useOpenLibs bool) *Error {
 	e := &Error{cause: &lua.ApiError{Type: cause.Type, Object: lua.LString(text), Cause: cause.Cause}}
 	if library, member := closedLibrary(text, script); library != "" && !useOpenLibs {
 		e.Hint = fmt.Sprintf("the %s library needs useOpenLibs", library)
-		if !slices.Contains(allowed[library], member) {
+		if !slices.Contains(Allowed[library], member) {
 			e.Hint = library + "." + member + NotAllowed
 		}
 	} else if raisedAt := line.FindStringSubmatch(cause.StackTrace); raisedAt != nil && !line.MatchString(text) {
@@ -69,7 +69,7 @@ func closedLibrary(text, script string) (library, member string) {
 		return "", ""
 	}
 	indexed, member := match[1], match[2]
-	for _, name := range []string{lua.StringLibName, lua.MathLibName, lua.OsLibName, lua.IoLibName, lua.CoroutineLibName, lua.DebugLibName, lua.ChannelLibName} {
+	for _, name := range slices.Concat(OpenLibraries, []string{lua.IoLibName, lua.ChannelLibName}) {
 		if openGlobals().RawGetString(name).(*lua.LTable).RawGetString(member) == lua.LNil {
 			continue
 		}

@@ -46,7 +46,7 @@ func (s *state) convertLazily() {
 		return original(l)
 	}
 	wrap(s.function("next"), fillFirst)
-	wrap(s.pairsIterator(), fillFirst)
+	wrap(iteratorOf(s.function("pairs")), fillFirst)
 	wrap(s.function("os.time"), fillFirst)
 	wrap(s.safeOSLoader(), func(l *lua.LState, load lua.LGFunction) int {
 		results := load(l)

@@ -1,8 +1,6 @@
 package healthvm
 
 import (
-	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,8 +10,9 @@ import (
 // NotAllowed follows the name of what is not Allowed, in the error of a script that uses it.
 const NotAllowed = " is not allowed in a health script"
 
-// allowed is all that a script gets, by library. None of it reaches a file, the environment or another process.
-var allowed = map[string][]string{
+// Allowed is all that a script gets, by library. None of it reaches a file, the environment or another process. It must
+// not be modified.
+var Allowed = map[string][]string{
 	lua.BaseLibName: strings.Fields(`_G _GOPHER_LUA_VERSION _VERSION actionParams assert collectgarbage error getfenv
 		getmetatable ipairs load loadstring module newproxy next obj pairs pcall print rawequal rawget rawset require select
 		setfenv setmetatable tonumber tostring type unpack xpcall`),
@@ -27,16 +26,8 @@ var allowed = map[string][]string{
 	lua.TabLibName:    strings.Fields("concat getn insert maxn remove sort"),
 }
 
-// Allowed yields each library in order, with the members that a script gets. The globals are those of lua.BaseLibName.
-func Allowed() iter.Seq2[string, []string] {
-	return func(yield func(string, []string) bool) {
-		for _, library := range slices.Sorted(maps.Keys(allowed)) {
-			if !yield(library, slices.Clone(allowed[library])) {
-				return
-			}
-		}
-	}
-}
+// OpenLibraries are those of Allowed that a script gets only with useOpenLibs. require("os") works without it.
+var OpenLibraries = []string{lua.StringLibName, lua.MathLibName, lua.OsLibName, lua.CoroutineLibName, lua.DebugLibName}
 
 // closeLibraries puts a refusal in place of every global and library member that is not allowed.
 func closeLibraries(l *lua.LState) {
@@ -52,7 +43,7 @@ func closeLibraries(l *lua.LState) {
 
 	l.G.Global.ForEach(func(key, value lua.LValue) {
 		name := key.String()
-		if slices.Contains(allowed[lua.BaseLibName], name) {
+		if slices.Contains(Allowed[lua.BaseLibName], name) {
 			return
 		}
 		library, ok := value.(*lua.LTable)
@@ -61,7 +52,7 @@ func closeLibraries(l *lua.LState) {
 			return
 		}
 		library.ForEach(func(member, value lua.LValue) {
-			if !slices.Contains(allowed[name], member.String()) {
+			if !slices.Contains(Allowed[name], member.String()) {
 				library.RawSet(member, refusal(l, name+"."+member.String(), value))
 			}
 		})

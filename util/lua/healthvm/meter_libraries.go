@@ -67,7 +67,7 @@ func (s *state) meterLibraries() {
 		return padFirst(l, original)
 	})
 	wrap(iteratorOf(s.function("string.gmatch")), nextMatch)
-	wrap(s.pairsIterator(), meterNext)
+	wrap(iteratorOf(s.function("pairs")), meterNext)
 	wrapAll(l.GetGlobal(lua.MathLibName), meterValues)
 	meterOS(l.GetGlobal(lua.OsLibName))
 	wrap(s.safeOSLoader(), func(l *lua.LState, load lua.LGFunction) int {

@@ -35,8 +35,3 @@ func (s *state) safeOSLoader() *lua.LFunction {
 	preload := s.l.GetField(s.l.GetGlobal(lua.LoadLibName), "preload")
 	return s.l.GetField(preload, lua.OsLibName).(*lua.LFunction)
 }
-
-// pairsIterator returns the function that pairs returns.
-func (s *state) pairsIterator() *lua.LFunction {
-	return s.function("pairs").Upvalues[0].Value().(*lua.LFunction)
-}
