@@ -67,9 +67,6 @@ func (c *Checks) Explain(gk schema.GroupKind) healthmatch.Explanation {
 		}
 		explanation.Losers = append(explanation.Losers, candidate)
 	}
-	if source := explanation.Winner.Source; source == healthmatch.SourceExactBuiltin || source == healthmatch.SourceWildcardBuiltin {
-		explanation.Winner.Script = Builtin(gk)
-	}
 	c.explained[gk] = explanation
 	return explanation
 }

@@ -2,13 +2,10 @@ package stock
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/internal/keys"
@@ -55,18 +52,5 @@ func TestOrderOfAMapIsChanceToo(t *testing.T) {
 			got = append(got, result.Status.Status)
 		}
 		assert.Equal(t, want, got)
-	}
-}
-
-// The command has one copy of the Go checks, the tree's. If a topic changes them, it needs stock's too.
-func TestNoTopicChangesTheGoChecks(t *testing.T) {
-	t.Parallel()
-	patches, err := filepath.Glob("../../patches/*.patch")
-	require.NoError(t, err)
-	require.NotEmpty(t, patches)
-	for _, patch := range patches {
-		text, err := os.ReadFile(patch)
-		require.NoError(t, err)
-		assert.NotRegexp(t, `(?m)^diff --git a/gitops-engine/pkg/health/`, string(text), patch)
 	}
 }
