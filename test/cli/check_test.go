@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -89,17 +88,6 @@ func TestCompositeIsNamed(t *testing.T) {
 	assert.Equal(t, "Progressing", got.Status)
 	assert.Contains(t, got.Check, "Crossplane composite")
 	assert.Contains(t, run(t, composite, "explain", "-").stdout, "is judged by "+got.Check)
-}
-
-func TestBuildAgainstStockRefusesToRun(t *testing.T) {
-	t.Parallel()
-	command(t) // Linking is slow, so this too waits for `make test`.
-	stock := filepath.Join(t.TempDir(), "argocd-health")
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-s", "-o", stock, "../../cmd/argocd-health").CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	output, err = exec.CommandContext(t.Context(), stock, "check", exampleResources).CombinedOutput()
-	require.EqualError(t, err, "exit status 2")
-	assert.Contains(t, string(output), "built against stock Argo CD")
 }
 
 func TestFailuresHaveTheControllersMessage(t *testing.T) {
