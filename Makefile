@@ -109,7 +109,7 @@ dist: ## Write archives for PLATFORMS, and their checksums, to dist/
 	@$(MAKE) --no-print-directory $(DIST_NAMES:%=build/platform/%/all)
 	@mkdir -p dist && rm -f dist/argocd-health-*.tar.gz
 	@for name in $(DIST_NAMES); do \
-		go run ./hack/archive dist/argocd-health-$(PINNED)-$$name.tar.gz $(addprefix build/platform/$$name/,$(PROGRAMS)) LICENSE NOTICE || exit; \
+		go run ./hack/tree archive dist/argocd-health-$(PINNED)-$$name.tar.gz $(addprefix build/platform/$$name/,$(PROGRAMS)) LICENSE NOTICE || exit; \
 	done >dist/SHA256SUMS
 	@cat dist/SHA256SUMS
 
@@ -126,12 +126,12 @@ patches: ## Export the edits made in build/argo-cd
 series: ## Write the upstream pull requests to dist/series, signed off by you, and list them
 	@go run ./hack/tree series dist/series
 
-apply-series: ## Check that the series applies to pristine Argo CD and gives the tree, and each topic with only its dependencies
+apply-series: ## Check the rules of the series, and that it applies to pristine Argo CD and gives the tree
+	@go run ./hack/tree check
 	@$(NOBODY) go run ./hack/tree series build/series >/dev/null
-	@go run ./hack/tree alone >/dev/null
 	@$(CLONE_TREE)
 	@cd build/topic && git reset --quiet --hard $$($(TREE_BASE)) && \
-		$(NOBODY) GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 git am ../series/*.patch && git --no-pager diff --stat --exit-code origin/HEAD
+		$(NOBODY) GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 git am --quiet ../series/*.patch && git --no-pager diff --stat --exit-code origin/HEAD
 
 check-series: apply-series $(GOLANGCI_LINT) ## Build, test and lint each prefix of the series; ALONE=1 takes only a topic's dependencies
 	@export GOLANGCI_LINT="$$PWD/$(GOLANGCI_LINT)" && $(EACH_TOPIC) build test lint
@@ -258,24 +258,24 @@ given-control-plane:
 
 # The flags hold a hash of the tree, and the file is replaced only when they change.
 REPLACE_IF_CHANGED = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
-build/ldflags: tree
-	@go run ./hack/tree ldflags >$@.new
+build/argocd.ldflags: tree
+	@go run ./hack/tree ldflags "$(BUILT_TOPICS)" >$@.new
 	@$(REPLACE_IF_CHANGED)
 
-# The same for ARGOCD_SOURCE, so that a change of TOPICS builds argocd again.
-build/argocd.ldflags: build/ldflags tree
-	@$(if $(BUILT_TOPICS),go run ./hack/tree prefix "$(BUILT_TOPICS)",cat $<) >$@.new
+build/argocd-health.ldflags: tree
+	@go run ./hack/tree cli-ldflags >$@.new
 	@$(REPLACE_IF_CHANGED)
 
 bin/argocd: build/argocd.ldflags go.mod
 	@echo "==> Building the patched argocd (up to 8 minutes on 2 cores with a cold cache)"
 	@go build -C $(ARGOCD_SOURCE) -ldflags "$$(cat $<)" -o ../../$@ ./cmd
 
-CLI_INPUTS := build/ldflags go.mod $(shell find *.go cmd controller internal util 2>/dev/null)
+# The command embeds the patches and our scripts. The hash of the tree in its flags stands for those.
+CLI_INPUTS := build/argocd-health.ldflags go.mod $(shell find *.go cmd controller internal util 2>/dev/null)
 
 bin/argocd-health: $(CLI_INPUTS)
 	@echo "==> Building argocd-health"
-	@go build -ldflags "$$(cat build/ldflags)" -o $@ ./cmd/argocd-health
+	@go build -ldflags "$$(cat $<)" -o $@ ./cmd/argocd-health
 
 # The binaries of the image and the archives, as in build/platform/linux-arm64/argocd. They have no symbol table.
 CROSS_BUILD = GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build
@@ -289,7 +289,7 @@ build/platform/%/argocd: build/argocd.ldflags go.mod
 
 build/platform/%/argocd-health: $(CLI_INPUTS)
 	@echo "==> Building argocd-health for $*"
-	@$(CROSS_BUILD) -ldflags "-s $$(cat build/ldflags)" -o $@ ./cmd/argocd-health
+	@$(CROSS_BUILD) -ldflags "-s $$(cat $<)" -o $@ ./cmd/argocd-health
 
 $(TOOLS)/argocd-stock: PACKAGE := github.com/argoproj/argo-cd/v3/cmd
 $(TOOLS)/kube-apiserver: PACKAGE := k8s.io/kubernetes/cmd/kube-apiserver

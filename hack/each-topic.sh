@@ -31,30 +31,29 @@ build() {
 	fi
 }
 
-# Prints a pattern for the tests that the topics so far add or edit, and for the one that runs the scripts' fixtures.
-our_tests() {
-	git diff --no-color --no-ext-diff --function-context "$(git rev-list --max-parents=0 HEAD)" -- '*_test.go' |
+# Prints a pattern for the tests that were added or edited since a commit, and for the one that runs the scripts' fixtures.
+tests_since() {
+	git diff --no-color --no-ext-diff --function-context "$1" -- '*_test.go' |
 		sed -nE 's/^[ +]func ((Test|Fuzz|Example)[[:alnum:]_]*).*/^\1$|/p' | tr -d '\n'
 	echo '^TestLuaHealthScript$'
 }
 
-# A script's fixtures depend on its directory alone. If the topic touches nothing else, and the last topic has those
-# directories as this one leaves them, then the tests of the whole series say all that this topic's would.
-is_scripts_in_final_form() {
-	local dirs
-	git diff --quiet HEAD~ -- ':!resource_customizations/*/*/*' || return
-	dirs=$(git diff --name-only --no-renames HEAD~ | cut -d/ -f1-3 | sort -u)
-	# shellcheck disable=SC2086 # These paths have no spaces.
-	git diff --quiet HEAD "${topics[${#topics[@]} - 1]}" -- $dirs
+is_scripts() {
+	[[ -n $(git log -1 --format='%(trailers:key=Operator)' "$1") ]]
 }
 
 test() {
-	if [[ ${QUICK-} == 1 && -z ${COMMITS-} && -z ${TOPICS-} ]] && is_scripts_in_final_form; then
-		echo "Only scripts, which no later topic changes: make test-tree runs their fixtures"
-		return
-	fi
 	local chosen=
-	[[ ${QUICK-} != 1 ]] || chosen=-run=$(our_tests)
+	if is_scripts HEAD; then
+		# No two topics change one operator's directories, so one run at the last of them tests the fixtures of all.
+		if [[ -z ${COMMITS-} ]] && ((number < last)) && is_scripts "${topics[number]}" && git diff --quiet HEAD~ -- '*.go'; then
+			echo "Its fixtures run with the next topic's"
+			return
+		fi
+		chosen=-run=$(tests_since HEAD~)
+	elif [[ ${QUICK-} == 1 ]]; then
+		chosen=-run=$(tests_since "$(git rev-list --max-parents=0 HEAD)")
+	fi
 	KUBECONFIG=/dev/null "$touched" HEAD~ go test -vet=off ${chosen:+"$chosen"}
 }
 

@@ -2,131 +2,109 @@ package main
 
 import (
 	"fmt"
-	"io/fs"
 	"log"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// The lines of a patch file, between its message and its diff, that name whole files.
-const (
-	copyField   = "Copy: "
-	removeField = "Remove: "
-)
+// wholeFile matches the lines of a patch, between its message and its diff, that name whole files.
+var wholeFile = regexp.MustCompile(`(?m)^(Copy|Remove): (.*\S)`)
+
+// patchFiles lists the topics in order. One in a wrong directory comes first, and is refused.
+func patchFiles() []string {
+	files := slices.Concat(must(filepath.Glob("patches/*.patch")), must(filepath.Glob("patches/*/*.patch")))
+	return slices.SortedFunc(slices.Values(files), comparePlaces)
+}
+
+// snapshot returns an index of this repository's files that decide what the tree holds, this command's among them.
+func snapshot() git {
+	here := tree.in(".").setting("core.fileMode=false")
+	dirs := slices.DeleteFunc(append([]string{"patches", "hack/tree"}, mirroredDirs...), func(dir string) bool { return !exists(dir) })
+	here.input(strings.Join(dirs, "\n")).run("add", "--force", "--pathspec-from-file=-")
+	return here
+}
 
 // assemble commits every topic on top of upstream and returns the last commit. It touches neither the tree's files nor
-// its HEAD, so a failure loses nothing, and the same input always gives the same commit.
-func (w workspace) assemble() (string, error) {
-	head, err := w.importUpstream()
-	if err != nil {
-		return "", err
+// its HEAD, so a failure loses nothing. The same inputs always give the same commit, so it remembers the last.
+func assemble() string {
+	head, synced := importUpstream(pinned), tree.resolve(syncedRef)
+	inputs := head + " " + snapshot().run("write-tree") + " "
+	if last, _ := os.ReadFile(gitFile("assembled")); string(last) == inputs+synced {
+		return synced
 	}
-	patches, err := w.patches()
-	if err != nil {
-		return "", err
+	index := tree.in(tempDir())
+	index.run("read-tree", head)
+	owners := map[string]string{} // the patch that copies each file
+	for _, patch := range patchFiles() {
+		m := parseMail(read(patch))
+		if m.date == "" || m.rest == "" {
+			fatalf("%s cannot be read: it needs the From, Date, Subject and --- lines that `git format-patch` writes", patch)
+		}
+		if place := parseMessage(m.message).place(); !strings.HasPrefix(patch, place) {
+			fatalf("by its trailers, %s belongs in %s: move it there, or change them", patch, place)
+		}
+		copies, err := apply(index, patch, m.rest, owners)
+		if err != nil {
+			fatalf("%s does not apply to Argo CD %s: %v", patch, pinned, err)
+		}
+		head = tree.as(m.author, m.email).at(m.date).input(m.message).run("commit-tree", "-p", head, index.store(copies))
 	}
-	a := assembly{workspace: w, owners: map[string]string{}}
-	a.git = w.git.with("GIT_INDEX_FILE=" + filepath.Join(w.scratch, "topics"))
-	a.git.run("read-tree", head)
-	topics := make([]topic, len(patches))
-	for i, patch := range patches {
-		if topics[i], err = w.readTopic(patch); err != nil {
-			return "", fmt.Errorf("%s cannot be read: %w", patch, err)
+	writeFiles(gitFile(""), map[string]string{"assembled": inputs + head})
+	return head
+}
+
+// apply makes a patch's edits and removals in the index, and returns the files that it copies.
+func apply(index git, patch, text string, owners map[string]string) (map[string]string, error) {
+	fileList, _, hasDiff := strings.Cut("\n"+text, "\ndiff --git ")
+	for file, owner := range owners {
+		if strings.Contains(text, "\ndiff --git a/"+file+" ") {
+			return nil, fmt.Errorf("it changes %s, which %s copies whole: edit that file itself", file, owner)
 		}
 	}
-	for i, t := range topics {
-		if head, err = a.commit(t, topics[i+1:], head); err != nil {
-			return "", fmt.Errorf("%s does not apply to Argo CD %s: %w", t.patch, w.upstream.version, err)
-		}
-	}
-	for _, file := range w.mirroredFiles() {
-		if a.owners[file] == "" {
-			log.Printf("warning: %s is in no topic; add %q to a patch", file, copyField+file)
-		}
-	}
-	return head, nil
-}
-
-// patches lists the topics in order.
-func (w workspace) patches() ([]string, error) {
-	return fs.Glob(os.DirFS(w.root), "patches/*.patch")
-}
-
-type topic struct {
-	patch string
-	mail
-}
-
-func (w workspace) readTopic(patch string) (topic, error) {
-	text, err := os.ReadFile(filepath.Join(w.root, patch))
-	if err != nil {
-		return topic{}, err
-	}
-	m, err := w.parseMail(string(text))
-	return topic{patch: patch, mail: m}, err
-}
-
-type assembly struct {
-	workspace
-	owners map[string]string // the patch that copies each file
-}
-
-func (a assembly) commit(t topic, later []topic, parent string) (string, error) {
-	fileList, _, hasDiff := strings.Cut("\n"+t.rest, "\ndiff --git ")
 	if hasDiff {
-		a.git.input(t.rest).run("apply", "--cached", "--whitespace=nowarn")
-	}
-	for line := range strings.Lines(fileList) {
-		line = strings.TrimSpace(line)
-		if file, ok := strings.CutPrefix(line, removeField); ok {
-			a.git.run("rm", "--quiet", "--cached", "--force", "--", ":(literal)"+file)
-		} else if file, ok := strings.CutPrefix(line, copyField); ok {
-			if err := a.copy(file, t.patch); err != nil {
-				return "", err
-			}
-			if err := a.undoLaterChanges(file, later); err != nil {
-				return "", err
-			}
+		if _, err := index.input(text).try("apply", "--cached", "--whitespace=nowarn"); err != nil {
+			return nil, err
 		}
 	}
-
-	author := a.git.with("GIT_AUTHOR_NAME="+t.author, "GIT_AUTHOR_EMAIL="+t.email, "GIT_AUTHOR_DATE="+t.date, "GIT_COMMITTER_DATE="+t.date)
-	commit := author.input(t.message).run("commit-tree", "-p", parent, a.git.run("write-tree"))
-	return commit, *a.git.err
+	copies := map[string]string{}
+	for _, match := range wholeFile.FindAllStringSubmatch(fileList, -1) {
+		switch field, file := match[1], match[2]; {
+		case owners[file] != "":
+			return nil, fmt.Errorf("%s is already copied by %s", file, owners[file])
+		case field == "Remove":
+			if _, err := index.try("rm", "--quiet", "--cached", "--force", "--", ":(literal)"+file); err != nil {
+				return nil, err
+			}
+		case !isMirrored(file) || !exists(file):
+			return nil, fmt.Errorf("%s is not a file in %s", file, strings.Join(mirroredDirs, ", "))
+		default:
+			owners[file], copies[file] = patch, rewriteImports(file, read(file), importsToUpstream)
+		}
+	}
+	return copies, nil
 }
 
-func (a assembly) copy(file, patch string) error {
-	if !isMirrored(file) {
-		return fmt.Errorf("%s is outside %s", file, strings.Join(mirroredDirs, ", "))
-	}
-	if owner := a.owners[file]; owner != "" {
-		return fmt.Errorf("%s is already copied by %s", file, owner)
-	}
-	a.owners[file] = patch
-	content, err := os.ReadFile(filepath.Join(a.root, file))
-	if err != nil {
-		return err
-	}
-	rewritten, err := rewriteImports(file, string(content), importsToUpstream)
-	if err != nil {
-		return err
-	}
-	a.git.run("update-index", "--add", "--cacheinfo", "100644", a.git.input(rewritten).run("hash-object", "-w", "--stdin"), file)
-	return nil
-}
-
-// undoLaterChanges takes a copied file back to how its topic adds it. The repository holds it as the last topic leaves it.
-func (a assembly) undoLaterChanges(file string, later []topic) error {
-	for _, t := range slices.Backward(later) {
-		if *a.git.err != nil || !strings.Contains(t.rest, "\n+++ b/"+file+"\n") {
-			continue
-		}
-		a.git.input(t.rest).run("apply", "--cached", "--whitespace=nowarn", "--reverse", "--include="+file)
-		if err := *a.git.err; err != nil {
-			return fmt.Errorf("%s was edited beside lines that %s changes: undo that edit here, and make it in %s: %w", file, t.patch, treeDir, err)
+// warnOfLooseEnds reports what does not stop a build, such as the leftovers of a patch that was deleted.
+func warnOfLooseEnds(head string) {
+	copied := map[string]bool{}
+	for _, patch := range patchFiles() {
+		for _, match := range wholeFile.FindAllStringSubmatch(read(patch), -1) {
+			copied[match[2]] = true
 		}
 	}
-	return nil
+	for file := range strings.SplitSeq(snapshot().run("ls-files", "-z"), "\x00") {
+		// Editors and file managers drop files of their own.
+		if isMirrored(file) && !copied[file] && !strings.HasPrefix(path.Base(file), ".") && !strings.HasSuffix(file, "~") {
+			log.Printf("warning: %s is in no topic; add \"Copy: %[1]s\" to a patch, or delete it", file)
+		}
+	}
+	for _, t := range readTopics(head) {
+		if t.Purpose == "" {
+			log.Printf("warning: %q does not say what it is for; end its message with \"Upstream: \" and one of %s", t.Subject, strings.Join(purposes, ", "))
+		}
+	}
 }

@@ -1,69 +1,88 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"log"
+	"maps"
 	"path"
+	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // export writes the edits made in the tree to this repository.
-func (w workspace) export() error {
-	if w.git.resolve(syncedRef) == "" {
-		return errors.New("there is nothing to export: run `make tree` first")
+func export() {
+	if tree.resolve(syncedRef) == "" {
+		fatalf("there is nothing to export: run `make tree` first")
 	}
-	if err := w.checkSettled(); err != nil {
-		return err
-	}
-	if err := w.writeTopics(); err != nil {
-		return err
-	}
-	return w.update()
+	checkSettled()
+	foldEdits()
+	sortTopics()
+	writeTopics()
+	update()
 }
 
-func (w workspace) writeTopics() error {
-	if err := w.foldEdits(); err != nil {
-		return err
+// foldEdits leaves one commit for each topic. An uncommitted edit goes to the last topic that touches its file, or else
+// the nearest directory above it, so it cannot conflict with a later one.
+func foldEdits() {
+	topics := base("HEAD") + ".." + tree.resolve("HEAD")
+	tree.run("add", "--all")
+	for _, c := range tree.changes("--cached") {
+		lastTouching := []string{"log", "-1", "--format=%H %s", topics, "--"}
+		last := tree.run(append(lastTouching, c.pathspecs()...)...)
+		for dir := c.file(); last == "" && dir != "."; {
+			dir = path.Dir(dir)
+			last = tree.run(append(lastTouching, ":(literal)"+dir)...)
+		}
+		commit, subject, _ := strings.Cut(last, " ")
+		log.Printf("%s goes into %q", c.file(), subject)
+		tree.run(append([]string{"commit", "--quiet", "-m", "fixup! " + commit, "--"}, c.pathspecs()...)...)
 	}
-	assembled, err := w.assemble()
-	if err != nil {
-		return err
+	if _, err := tree.try("rebase", "--quiet", "--interactive", "--autosquash", base("HEAD")); err != nil {
+		tree.run("rebase", "--abort")
+		fatalf("cannot fold the fixups; run `git -C %s rebase -i --autosquash %s` and then `make patches`: %v", treeDir, pinned, err)
 	}
-	before, errBefore := w.render(syncedRef)
-	tree, errTree := w.render("HEAD")
-	repository, errRepository := w.render(assembled)
-	if err := cmp.Or(errBefore, errTree, errRepository); err != nil {
-		return err
-	}
-	if err := w.merge(before, tree, repository); err != nil {
-		return err
-	}
-	w.git.run("update-ref", syncedRef, "HEAD")
-	return *w.git.err
 }
 
-// foldEdits leaves one commit for each topic. An uncommitted edit goes to the last topic that touches its file or its
-// directory, or else to the last topic, so it cannot conflict with a later one.
-func (w workspace) foldEdits() error {
-	base, head := w.base("HEAD"), w.git.run("rev-parse", "HEAD")
-	lastTouching := func(pathspecs ...string) string {
-		return w.git.run(append([]string{"log", "-1", "--format=%H", base + ".." + head, "--"}, pathspecs...)...)
+// sortTopics moves each topic to where its trailers put it.
+func sortTopics() {
+	topics := readTopics("HEAD")
+	slices.SortStableFunc(topics, func(a, b topic) int { return comparePlaces(a.place(), b.place()) })
+	todo := []string{"noop"}
+	for _, t := range topics {
+		todo = append(todo, "pick "+t.commit)
 	}
-	w.git.run("add", "--all")
-	for _, c := range w.git.changes("--cached") {
-		file := cmp.Or(c.to, c.from)
-		topic := cmp.Or(lastTouching(c.pathspecs()...), lastTouching(":(literal)"+path.Dir(file)), head)
-		log.Printf("%s goes into %q", file, w.subject(topic))
-		w.git.run(append([]string{"commit", "--quiet", "-m", "fixup! " + topic, "--"}, c.pathspecs()...)...)
+	writeFiles(scratch, map[string]string{"todo": strings.Join(todo, "\n")})
+	editing := tree.with(`GIT_SEQUENCE_EDITOR=cp "$TODO"`, "TODO="+filepath.Join(scratch, "todo"))
+	if _, err := editing.try("rebase", "--quiet", "--interactive", base("HEAD")); err != nil {
+		stuck := parseMessage(tree.run("show", "--no-patch", "--format=%s%n%b", "REBASE_HEAD"))
+		tree.run("rebase", "--abort")
+		fatalf("%q cannot be sorted into %s, since it builds on a topic that would then follow it: change its trailers, or move it with `git -C %s rebase -i %s`", stuck.Subject, stuck.place(), treeDir, pinned)
 	}
-	if err := *w.git.err; err != nil {
-		return err
+}
+
+// writeTopics merges what the tree has changed since syncedRef into this repository. It writes nothing if that conflicts.
+func writeTopics() {
+	here, merging := snapshot(), tree.in(tempDir())
+	current := here.run("write-tree")
+	// Patches written by hand get the name and form that render gives them.
+	patches, _ := render(assemble())
+	merging.run("read-tree", "--reset", "-u", current)
+	merging.run("rm", "--quiet", "--force", "--ignore-unmatch", "patches/*.patch")
+	merging.run("read-tree", "-m", "-u", "--aggressive", storeRendered(syncedRef), merging.store(patches), storeRendered("HEAD"))
+	if _, err := merging.try("merge-index", "-o", "git-merge-one-file", "-a"); err != nil {
+		fatalf("these were changed both here and in the tree, so nothing was written: undo one change, or move %s aside and cherry-pick from it into a new tree\n%s",
+			treeDir, merging.run("diff", "--name-only", "--diff-filter=U"))
 	}
-	w.git.run("rebase", "--quiet", "--interactive", "--autosquash", base)
-	if err := *w.git.err; err != nil {
-		openGit(w.git.dir).run("rebase", "--abort")
-		return fmt.Errorf("cannot fold the fixups; run `git -C %s rebase -i --autosquash %s` and then `make patches`: %w", treeDir, w.versionUnder("HEAD"), err)
+	merged := merging.run("write-tree")
+	here.run("read-tree", "-m", "-u", current, merged)
+	tree.run("update-ref", syncedRef, "HEAD")
+	for line := range strings.Lines(tree.run("diff", "--name-status", current, merged)) {
+		log.Print(line)
 	}
-	return nil
+}
+
+func storeRendered(head string) string {
+	files, copies := render(head)
+	maps.Copy(files, copies)
+	return tree.in(tempDir()).store(files)
 }

@@ -12,27 +12,28 @@ import (
 	"strings"
 )
 
-// git runs git on one repository, unaffected by the user's settings, so that everyone gets the same commits and
-// patches. The first failure sticks in *err and turns later calls into no-ops, so a run of calls needs one check.
+// git runs git on one repository, unaffected by the user's settings, so that everyone gets the same commits and patches.
 type git struct {
-	dir   string
-	env   []string
-	stdin string
-	err   *error
+	dir, stdin string
+	env, flags []string
 }
 
 func openGit(dir string) git {
+	dir = must(filepath.Abs(dir))
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
-	return git{dir: dir, env: env, err: new(error)}.with(
+	return git{dir: dir, env: env}.with(
 		"GIT_DIR="+filepath.Join(dir, ".git"), "GIT_WORK_TREE="+dir,
 		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true",
-		"GIT_AUTHOR_NAME=argocd-health", "GIT_AUTHOR_EMAIL=argocd-health@example.invalid",
-		"GIT_COMMITTER_NAME=argocd-health", "GIT_COMMITTER_EMAIL=argocd-health@example.invalid",
-	)
+	).as(ourModule, ourModule+"@example.invalid").setting("core.attributesFile=" + os.DevNull).setting("core.excludesFile=" + os.DevNull)
 }
 
 func (g git) with(env ...string) git {
 	g.env = slices.Concat(g.env, env)
+	return g
+}
+
+func (g git) setting(assignment string) git {
+	g.flags = slices.Concat(g.flags, []string{"-c", assignment})
 	return g
 }
 
@@ -41,23 +42,49 @@ func (g git) input(text string) git {
 	return g
 }
 
-// raw returns the output as it is.
-func (g git) raw(args ...string) string {
-	if *g.err != nil {
-		return ""
-	}
-	cmd := exec.CommandContext(context.Background(), "git", append([]string{"-c", "core.attributesFile=" + os.DevNull, "-c", "core.excludesFile=" + os.DevNull}, args...)...)
+func (g git) as(name, email string) git {
+	return g.with("GIT_AUTHOR_NAME="+name, "GIT_AUTHOR_EMAIL="+email, "GIT_COMMITTER_NAME="+name, "GIT_COMMITTER_EMAIL="+email)
+}
+
+func (g git) at(date string) git {
+	return g.with("GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
+}
+
+// in has the same objects, with dir as its work tree and an empty index of its own.
+func (g git) in(dir string) git {
+	g.dir = must(filepath.Abs(dir))
+	return g.with("GIT_WORK_TREE="+g.dir, "GIT_INDEX_FILE="+filepath.Join(tempDir(), "index"))
+}
+
+// try returns the output as it is.
+func (g git) try(args ...string) (string, error) {
+	cmd := exec.CommandContext(context.Background(), "git", slices.Concat(g.flags, args)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = g.dir, g.env, strings.NewReader(g.stdin), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		*g.err = fmt.Errorf("git %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+		err = fmt.Errorf("git %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return string(out)
+	return string(out), err
 }
 
 func (g git) run(args ...string) string {
-	return strings.TrimSpace(g.raw(args...))
+	return strings.TrimSpace(must(g.try(args...)))
+}
+
+// resolve returns the object that name stands for, or "" if there is none.
+func (g git) resolve(name string) string {
+	object, _ := g.try("rev-parse", "--quiet", "--verify", name)
+	return strings.TrimSpace(object)
+}
+
+// store adds files to the work tree and the index, and returns the hash of all that the index then holds.
+func (g git) store(files map[string]string) string {
+	if len(files) > 0 {
+		writeFiles(g.dir, files)
+		g.run("add", "--force", "--ignore-removal", ".")
+	}
+	return g.run("write-tree")
 }
 
 // change is a file that was added (no from), deleted (no to), modified (both the same) or renamed.
@@ -66,7 +93,7 @@ type change struct{ from, to string }
 // changes takes the arguments of git diff.
 func (g git) changes(args ...string) []change {
 	var changes []change
-	for fields := strings.Split(g.raw(append([]string{"diff", "-z", "-M", "--name-status"}, args...)...), "\x00"); len(fields) > 1; fields = fields[2:] {
+	for fields := strings.Split(g.run(append([]string{"diff", "-z", "-M", "--name-status"}, args...)...), "\x00"); len(fields) > 1; fields = fields[2:] {
 		c := change{from: fields[1], to: fields[1]}
 		switch fields[0][0] {
 		case 'A':
@@ -82,12 +109,10 @@ func (g git) changes(args ...string) []change {
 	return changes
 }
 
-func (c change) pathspecs() []string {
-	return []string{":(literal)" + cmp.Or(c.from, c.to), ":(literal)" + cmp.Or(c.to, c.from)}
+func (c change) file() string {
+	return cmp.Or(c.to, c.from)
 }
 
-// resolve returns the object that name stands for, or "" if there is none.
-func (g git) resolve(name string) string {
-	g.err = new(error)
-	return g.run("rev-parse", "--quiet", "--verify", name)
+func (c change) pathspecs() []string {
+	return []string{":(literal)" + cmp.Or(c.from, c.to), ":(literal)" + c.file()}
 }

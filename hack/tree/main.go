@@ -1,67 +1,83 @@
 // Command tree keeps build/argo-cd, a git repository of Argo CD with one commit for each topic, in step with the
 // patches and packages of this repository. Run it from the repository's root; docs/patches.md and docs/upstream.md
 // describe its use.
+//
+// Any failure ends the command. So each one works in scratch files and git objects, and changes the user's files last.
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"strings"
 )
+
+// scratch is a directory that lasts for one run.
+var scratch string
 
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("tree: ")
-	root, err := os.Getwd()
-	if err == nil {
-		err = run(root, os.Args[1:]...)
+	var name, argument string
+	if len(os.Args) > 1 {
+		name, argument = os.Args[1], strings.Join(os.Args[2:], " ")
 	}
+	command, ok := map[string]func(){
+		"assemble":     update,
+		"export":       export,
+		"check":        checkSeries,
+		"alone":        printAlone,
+		"series":       func() { writeSeries(argument) },
+		"rebase":       func() { rebase(argument) },
+		"rebase-abort": abortRebase,
+		"ldflags":      func() { fmt.Println(argocdFlags(argument)) },
+		"cli-ldflags":  func() { fmt.Println(cliFlags()) },
+		"archive":      func() { writeArchive(strings.Fields(argument)) },
+	}[name]
+	if !ok {
+		fatalf("usage: tree assemble | export | check | alone | series DIR | rebase VERSION | rebase-abort | ldflags [TOPICS] | cli-ldflags | archive NAME FILE...")
+	}
+	pinned = moduleVersion(argoModule)
+	createTree()
+	scratch = must(os.MkdirTemp(gitFile(""), "scratch"))
+	command()
+	check(os.RemoveAll(scratch))
+}
+
+func fatalf(format string, args ...any) {
+	_ = os.RemoveAll(scratch)
+	log.Fatalf(format, args...)
+}
+
+func check(err error) {
 	if err != nil {
-		log.Fatal(err)
+		fatalf("%v", err)
 	}
 }
 
-func run(root string, args ...string) error {
-	command := parseCommand(args)
-	if command == nil {
-		return errors.New("usage: tree assemble | export | ldflags | prefix TOPICS | series DIR | alone | rebase VERSION | rebase-abort")
-	}
-	pinned, err := pinnedUpstream(root)
-	if err != nil {
-		return err
-	}
-	return inWorkspace(root, pinned, command)
+func must[T any](value T, err error) T {
+	check(err)
+	return value
 }
 
-func parseCommand(args []string) func(workspace) error {
-	switch len(args) {
-	case 1:
-		return map[string]func(workspace) error{
-			"assemble":     workspace.update,
-			"export":       workspace.export,
-			"rebase-abort": workspace.abortRebase,
-			"alone": func(w workspace) error {
-				commits, err := w.applyAlone()
-				fmt.Println(strings.Join(commits, "\n"))
-				return err
-			},
-			"ldflags": func(w workspace) error {
-				fmt.Println(w.ldflags())
-				return *w.git.err
-			},
-		}[args[0]]
-	case 2:
-		return map[string]func(workspace) error{
-			"series": func(w workspace) error { return w.series(args[1]) },
-			"rebase": func(w workspace) error { return w.rebase(args[1]) },
-			"prefix": func(w workspace) error {
-				flags, err := w.checkOutPrefix(args[1])
-				fmt.Println(flags)
-				return err
-			},
-		}[args[0]]
+func tempDir() string {
+	return must(os.MkdirTemp(scratch, ""))
+}
+
+func exists(file string) bool {
+	_, err := os.Lstat(file)
+	return err == nil
+}
+
+func read(file string) string {
+	return string(must(os.ReadFile(file)))
+}
+
+// writeFiles takes contents by their paths under dir.
+func writeFiles(dir string, files map[string]string) {
+	for file, content := range files {
+		check(os.MkdirAll(filepath.Join(dir, filepath.Dir(file)), 0o755))
+		check(os.WriteFile(filepath.Join(dir, file), []byte(content), 0o644))
 	}
-	return nil
 }

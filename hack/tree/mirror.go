@@ -1,19 +1,17 @@
 package main
 
 import (
-	"fmt"
 	"go/format"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 )
 
-const ourModule = "argocd-health"
+const scriptsDir = "resource_customizations"
 
 // mirroredDirs hold the files that have the same path here and upstream.
-var mirroredDirs = []string{"controller", "resource_customizations", "util"}
+var mirroredDirs = []string{"controller", scriptsDir, "util"}
 
 var importsToUpstream = strings.NewReplacer(`"`+ourModule+"/", `"`+argoModule+"/")
 
@@ -22,24 +20,16 @@ func isMirrored(file string) bool {
 	return fs.ValidPath(file) && slices.Contains(mirroredDirs, top)
 }
 
-// mirroredFiles leaves out what editors and file managers drop.
-func (w workspace) mirroredFiles() []string {
-	var files []string
-	for _, dir := range mirroredDirs {
-		_ = fs.WalkDir(os.DirFS(w.root), dir, func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && isMirrored(file) && !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(file, "~") {
-				files = append(files, file)
-			}
-			return nil
-		})
-	}
-	return files
+// isOurs reports whether a changed file is kept whole in this repository: because it is here already, or because it is
+// new and in a directory that upstream lacks. A new file in one of upstream's packages would not compile here.
+func isOurs(pristine string, c change) bool {
+	return isMirrored(c.to) && (exists(c.to) || c.from == "" && tree.resolve(pristine+":"+path.Dir(c.to)) == "")
 }
 
 // importsFromUpstream undoes importsToUpstream for the packages that hold files.
-func importsFromUpstream(files []string) *strings.Replacer {
+func importsFromUpstream(files map[string]string) *strings.Replacer {
 	var pairs []string
-	for _, file := range files {
+	for file := range files {
 		if path.Ext(file) == ".go" {
 			pairs = append(pairs, `"`+path.Join(argoModule, path.Dir(file))+`"`, `"`+path.Join(ourModule, path.Dir(file))+`"`)
 		}
@@ -48,13 +38,13 @@ func importsFromUpstream(files []string) *strings.Replacer {
 }
 
 // rewriteImports also formats Go source, which sorts the imports again.
-func rewriteImports(file, content string, imports *strings.Replacer) (string, error) {
+func rewriteImports(file, content string, imports *strings.Replacer) string {
 	if path.Ext(file) != ".go" {
-		return content, nil
+		return content
 	}
 	formatted, err := format.Source([]byte(imports.Replace(content)))
 	if err != nil {
-		return "", fmt.Errorf("%s:%w", file, err)
+		fatalf("%s:%v", file, err)
 	}
-	return string(formatted), nil
+	return string(formatted)
 }

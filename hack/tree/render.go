@@ -2,73 +2,51 @@ package main
 
 import (
 	"fmt"
-	"maps"
-	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 )
 
-// render is the inverse of assemble: it returns the files of this repository, by path, that would give head.
-func (w workspace) render(head string) (map[string]string, error) {
-	commits := strings.Fields(w.git.run("rev-list", "--reverse", head))
-	files := map[string]string{}
-	owners := map[string]string{} // the commit that adds each of our files
-	for i := 1; i < len(commits); i++ {
-		commit := commits[i]
-		var fileList, patched []string
-		for _, c := range w.git.changes(commits[i-1], commit) {
-			owner := owners[c.from]
-			if owner != "" && c.to != c.from {
-				return nil, fmt.Errorf("a later topic removes %s: fold that change into %q with `git commit --fixup`", c.from, w.subject(owner))
+// render is the inverse of assemble: it returns the patches and the copied files, by path, that would give head.
+func render(head string) (patches, copies map[string]string) {
+	patches, copies = map[string]string{}, map[string]string{}
+	pristine := base(head)
+	owners := map[string]string{} // the subject of the topic that copies each file
+	counts := map[string]int{}    // the topics so far in each place
+	for _, t := range readTopics(head) {
+		text := formatMail(t)
+		var patched []string
+		for _, c := range t.changes() {
+			if owner := owners[c.from]; owner != "" {
+				fatalf("%q changes %s, which %q copies whole: fold that change into it with `git commit --fixup`", t.Subject, c.from, owner)
 			}
-			if owner != "" || c.to != "" && !w.isOurs(commits[0], c) {
+			if c.to != "" && !isOurs(pristine, c) {
 				patched = append(patched, c.pathspecs()...)
 				continue
 			}
 			// A diff that deletes a file would quote all of it.
 			if c.from != "" && c.from != c.to {
-				fileList = append(fileList, removeField+c.from+"\n")
+				text += "Remove: " + c.from + "\n"
 			}
 			if c.to != "" {
-				owners[c.to] = commit
-				fileList = append(fileList, copyField+c.to+"\n")
+				text += "Copy: " + c.to + "\n"
+				owners[c.to], copies[c.to] = t.Subject, must(tree.try("cat-file", "blob", t.commit+":"+c.to))
 			}
 		}
-
-		text, err := w.formatMail(commit)
-		if err != nil {
-			return nil, err
-		}
-		text += strings.Join(fileList, "")
 		if len(patched) > 0 {
-			text += "\n" + w.git.raw(append([]string{"diff-tree", "-p", "-M", "--binary", "--full-index", commits[i-1], commit, "--"}, patched...)...)
+			text += "\n" + t.diff(patched...)
 		}
-		files["patches/"+w.topicName(i, commit)+".patch"] = text
-	}
 
-	imports := importsFromUpstream(slices.Collect(maps.Keys(owners)))
-	for file := range owners {
-		content, err := rewriteImports(file, w.git.raw("cat-file", "blob", head+":"+file), imports)
-		if err != nil {
-			return nil, err
+		file := t.place()
+		counts[file]++
+		if strings.HasSuffix(file, "/") {
+			file += fmt.Sprintf("%04d-%s.patch", counts[file], t.slug)
+		} else if counts[file] > 1 {
+			fatalf("%q is a second topic for the operator %s: fold it into the first with `git rebase -i` in %s", t.Subject, t.operator, treeDir)
 		}
-		files[file] = content
+		patches[file] = text
 	}
-	return files, *w.git.err
-}
-
-// isOurs reports whether a changed file is kept whole in this repository: because it is here already, or because it is
-// new and in a directory that upstream lacks. A new file in one of upstream's packages would not compile here.
-func (w workspace) isOurs(base string, c change) bool {
-	return isMirrored(c.to) && (exists(filepath.Join(w.root, c.to)) || c.from == "" && w.git.resolve(base+":"+path.Dir(c.to)) == "")
-}
-
-func (w workspace) subject(commit string) string {
-	return w.git.run("show", "--no-patch", "--format=%s", commit)
-}
-
-// topicName is the name of a topic's files, without an extension.
-func (w workspace) topicName(number int, commit string) string {
-	return fmt.Sprintf("%04d-%s", number, w.git.run("show", "--no-patch", "--format=%f", commit))
+	imports := importsFromUpstream(copies)
+	for file, content := range copies {
+		copies[file] = rewriteImports(file, content, imports)
+	}
+	return patches, copies
 }

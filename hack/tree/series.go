@@ -1,8 +1,10 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -10,117 +12,102 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
+	"text/template"
 )
 
-// sender is who signs the series off.
-type sender struct{ name, email string }
+var (
+	//go:embed pull_request.md.tmpl
+	description string
+	// checkedItems finds the boxes of upstream's checklist that writeSeries has checked. The rest are the sender's to tick.
+	checkedItems = regexp.MustCompile(`\[ \]( The title of the PR conforms| I have added a brief description)`)
+	// seriesFile leaves out number 0000, which is the user's cover letter.
+	seriesFile = regexp.MustCompile(`^0(00[1-9]|0[1-9]\d|[1-9]\d\d)-.*\.(patch|md)$`)
+)
 
-// series replaces the patches and pull request descriptions in dir, and prints the table of topics.
-func (w workspace) series(dir string) error {
-	from, err := gitIdentity(w.root)
-	if err != nil {
-		return err
-	}
-	if err := w.updateExported(); err != nil {
-		return err
-	}
-	rules, err := w.contributionRules()
-	if err != nil {
-		return err
-	}
-	topics, o, err := w.outline("HEAD")
-	if err != nil {
-		return err
-	}
-	written := map[string]string{}
-	for i, topic := range topics {
-		name := w.topicName(i+1, topic)
-		if written[name+".patch"], err = w.signedPatch(topic, o[i], from); err != nil {
-			return fmt.Errorf("patches/%s.patch: %w", name, err)
+// writeSeries replaces the patches and pull request descriptions in dir, and prints the table of topics.
+func writeSeries(dir string) {
+	name, email := gitIdentity()
+	topics := updateExported()
+	check(errors.Join(checkDependencies(topics)...))
+	var titleCheck struct{ Checks struct{ Regexp string } }
+	check(json.Unmarshal([]byte(tree.run("show", "HEAD:.github/pr-title-checker-config.json")), &titleCheck))
+	checklist := checkedItems.ReplaceAllString(tree.run("show", "HEAD:.github/pull_request_template.md"), "[x]$1")
+	sender := keepingCarriageReturns().as(name, email)
+
+	files := map[string]string{}
+	table := []string{"| # | Topic | Place | Upstream | Depends on |", "|---|---|---|---|---|"}
+	for i, t := range topics {
+		checkSendable(t, must(regexp.Compile(titleCheck.Checks.Regexp)))
+		file := fmt.Sprintf("%04d-%s", i+1, t.slug)
+		signed := sender.at(tree.run("show", "--no-patch", "--format=%aD", t.commit)).run("commit-tree", "-p", t.commit+"~", "-m", t.Subject, "-m", t.Body, t.commit+"^{tree}")
+		files[file+".patch"] = must(sender.try("format-patch", "-1", "--stdout", "--signoff", "--zero-commit", "--no-signature", "--full-index", "--stat=100", "--summary", signed))
+		files[file+".md"] = describe(topics, i, checklist)
+		var needs []string
+		for _, subject := range t.Needs {
+			needs = append(needs, strconv.Itoa(indexOf(topics, subject)+1))
 		}
-		if written[name+".md"], err = rules.describe(w.pullRequest(topic, o, i)); err != nil {
-			return fmt.Errorf("patches/%s.patch: %w", name, err)
+		table = append(table, fmt.Sprintf("| %d | %s | %s | %s | %s |", i+1, strings.ReplaceAll(t.Subject, "|", `\|`),
+			strings.TrimPrefix(t.place(), "patches/"), cmp.Or(t.Purpose, "not said"), cmp.Or(strings.Join(needs, ", "), "none")))
+	}
+
+	// An earlier series may have had other names.
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if seriesFile.MatchString(entry.Name()) {
+			check(os.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}
-	if err := *w.git.err; err != nil {
-		return err
-	}
-	if err := replaceSeries(filepath.Join(w.root, dir), written); err != nil {
-		return err
-	}
-	fmt.Print(o.table())
-	log.Printf("wrote %d patches for Argo CD %s to %s, signed off by %s <%s>", len(topics), w.upstream.version, dir, from.name, from.email)
-	return nil
+	writeFiles(dir, files)
+	fmt.Println(strings.Join(table, "\n"))
+	log.Printf("wrote %d patches for Argo CD %s to %s, signed off by %s <%s>", len(topics), pinned, dir, name, email)
 }
 
 // gitIdentity asks the user's own git, and does not let it guess from the login and host names.
-func gitIdentity(root string) (sender, error) {
-	cmd := exec.CommandContext(context.Background(), "git", "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
-	cmd.Dir = root
-	ident, _ := cmd.Output() // A failure prints nothing.
-	name, rest, _ := bytes.Cut(ident, []byte(" <"))
-	email, _, _ := bytes.Cut(rest, []byte(">"))
-	if len(name) == 0 || len(email) == 0 {
-		return sender{}, errNoIdentity
+func gitIdentity() (name, email string) {
+	ident, _ := exec.CommandContext(context.Background(), "git", "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT").Output()
+	name, rest, _ := strings.Cut(string(ident), " <")
+	email, _, _ = strings.Cut(rest, ">")
+	if name == "" || email == "" {
+		fatalf("the series is signed off in your name, and git does not know it: set user.name and user.email with `git config`")
 	}
-	return sender{name: string(name), email: string(email)}, nil
+	return name, email
 }
 
-var errNoIdentity = errors.New("the series is signed off in your name, and git does not know it: set user.name and user.email with `git config`")
-
-func (w workspace) signedPatch(topic string, e entry, from sender) (string, error) {
-	message := e.subject + "\n\n" + e.body + "\n"
-	if strings.Contains(message, ourModule) {
-		return "", fmt.Errorf("its message names %s, which upstream does not know", ourModule)
-	}
-	if file := w.git.run("diff", "--name-only", "--diff-filter=d", "-S"+ourModule, topic+"~", topic); file != "" {
-		return "", fmt.Errorf("%s, which upstream does not know, is named in %s", ourModule, strings.ReplaceAll(file, "\n", ", "))
-	}
-	message = w.git.input(message).raw("interpret-trailers", "--if-exists=addIfDifferent", fmt.Sprintf("--trailer=Signed-off-by: %s <%s>", from.name, from.email))
-	author := w.git.with("GIT_AUTHOR_NAME="+from.name, "GIT_AUTHOR_EMAIL="+from.email, "GIT_AUTHOR_DATE="+w.git.run("show", "--no-patch", "--format=%aD", topic))
-	header, err := w.formatMail(author.input(message).run("commit-tree", topic+"^{tree}"))
-	if err != nil {
-		return "", err
-	}
-	diff, err := w.mailableDiff(topic)
-	return header + w.git.raw("diff", "-M", "--stat=100", "--summary", topic+"~", topic) + "\n" + diff, err
-}
-
-// mailableDiff writes a file's diff in git's binary form where it quotes a carriage return, which `git am` would drop.
-func (w workspace) mailableDiff(topic string) (string, error) {
-	allBinary := filepath.Join(w.scratch, "attributes")
-	if err := os.WriteFile(allBinary, []byte("* -diff\n"), 0o600); err != nil {
-		return "", err
-	}
-	var whole strings.Builder
-	for _, c := range w.git.changes(topic+"~", topic) {
-		args := append([]string{"diff-tree", "-p", "-M", "--binary", "--full-index", topic + "~", topic, "--"}, c.pathspecs()...)
-		diff := w.git.raw(args...)
-		if strings.Contains(diff, "\r") {
-			diff = w.git.raw(append([]string{"-c", "core.attributesFile=" + allBinary}, args...)...)
-		}
-		whole.WriteString(diff)
-	}
-	return whole.String(), nil
-}
-
-var seriesFile = regexp.MustCompile(`^0\d{3}-.*\.(patch|md)$`)
-
-// replaceSeries removes an earlier series, whose topics may have had other names, and leaves any other file.
-func replaceSeries(dir string, files map[string]string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		// Number 0000 is the user's cover letter.
-		if seriesFile.MatchString(entry.Name()) && !strings.HasPrefix(entry.Name(), "0000") {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+// keepingCarriageReturns writes the diffs of files that have any in git's binary form, since `git am` would drop them.
+func keepingCarriageReturns() git {
+	found, _ := tree.try("grep", "-lIz", "\r", base("HEAD"), "HEAD") // It fails if there are none.
+	var attributes strings.Builder
+	for match := range strings.SplitSeq(found, "\x00") {
+		if _, file, ok := strings.Cut(match, ":"); ok {
+			fmt.Fprintf(&attributes, "%q -diff\n", "/"+file)
 		}
 	}
-	for name, content := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+	writeFiles(scratch, map[string]string{"attributes": attributes.String()})
+	return tree.setting("core.attributesFile=" + filepath.Join(scratch, "attributes"))
+}
+
+func checkSendable(t topic, title *regexp.Regexp) {
+	switch files := tree.run("diff", "--name-only", "--diff-filter=d", "-S"+ourModule, t.commit+"~", t.commit); {
+	case !title.MatchString(t.Subject):
+		fatalf("upstream's title check refuses %q: it must match %s", t.Subject, title)
+	case t.Body == "":
+		fatalf("the message of %q needs a body that says why: it becomes the description", t.Subject)
+	case files != "" || strings.Contains(t.Subject+t.Body, ourModule):
+		fatalf("%q names %s, which upstream does not know, in %s", t.Subject, ourModule, cmp.Or(files, "its message"))
 	}
-	return err
+}
+
+func describe(topics []topic, i int, checklist string) string {
+	t := topics[i]
+	changed := func(pathspecs ...string) []string {
+		return strings.Fields(tree.run(append([]string{"diff", "--name-only", "--diff-filter=d", t.commit + "~", t.commit, "--"}, pathspecs...)...))
+	}
+	var text strings.Builder
+	check(must(template.New("").Parse(description)).Execute(&text, map[string]any{
+		"Topic": t, "Number": i + 1, "Total": len(topics), "Checklist": checklist,
+		"Tests": changed("*_test.go", "*_test.yaml"), "Docs": changed("docs"),
+	}))
+	return text.String()
 }

@@ -1,39 +1,71 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
-// ldflags returns the linker flags that make `argocd version` show upstream's version and our revision. They include
-// the hash of the tree's files, so the binary needs building again exactly when they change.
-func (w workspace) ldflags() string {
-	files := w.hashFiles()
-	return w.versionFlags(files, files != w.git.resolve(syncedRef+"^{tree}"), "")
+const prefixDir = "build/prefix"
+
+// argocdFlags returns the linker flags for the tree as it is, or for the first topics, chosen as 3, 1-3 or -3. Those it
+// checks out in prefixDir.
+func argocdFlags(chosen string) string {
+	if chosen == "" {
+		return versionFlags(hashFiles(), "")
+	}
+	topics := updateExported()
+	first, last, isRange := strings.Cut(chosen, "-")
+	if !isRange {
+		first, last = "", first
+	}
+	count, _ := strconv.Atoi(last)
+	if cmp.Or(first, "1") != "1" || count < 1 || count > len(topics) {
+		fatalf("TOPICS=%s cannot be built: a build starts at the first topic, so give how many to take, from 1 to %d", chosen, len(topics))
+	}
+	files := tree.resolve(topics[count-1].commit + "^{tree}")
+	check(os.MkdirAll(prefixDir, 0o755))
+	prefix := tree.in(prefixDir)
+	prefix.with("GIT_INDEX_FILE="+filepath.Join(prefix.dir, ".index")).run("read-tree", "--reset", "-u", files)
+	return versionFlags(files, fmt.Sprintf(", with the first %d of %d topics", count, len(topics)))
 }
 
-// versionFlags describes a build of the files with that hash. The remark ends ExtraBuildInfo.
-func (w workspace) versionFlags(files string, edited bool, remark string) string {
-	// A source archive has no history, and the failing calls leave these values empty.
-	ours := openGit(w.root)
-	commit, date, _ := strings.Cut(ours.with("TZ=UTC").run("log", "-1", "--format=%H %cd", "--date=format-local:%Y-%m-%dT%H:%M:%SZ"), " ")
-	state, revision := "clean", "unknown"
-	if commit != "" {
-		revision = commit[:7]
+// cliFlags returns the linker flags for argocd-health. It is built from this repository, so it would disagree with an
+// argocd built from a tree that has other scripts, or other code in our packages.
+func cliFlags() string {
+	files := hashFiles()
+	for _, c := range tree.changes(syncedRef, files) {
+		if strings.HasPrefix(c.file(), scriptsDir+"/") || isOurs(base("HEAD"), change{from: c.from, to: c.file()}) {
+			fatalf("argocd-health would lack the unexported edit of %s/%s: run `make patches` first, or build only bin/argocd", treeDir, c.file())
+		}
 	}
-	if ours.run("status", "--porcelain", "--untracked-files=no") != "" || edited {
+	return versionFlags(files, "")
+}
+
+// versionFlags make `argocd version` show upstream's version and our revision. They include the hash of the files, so
+// the binary needs building again exactly when they change. The remark, for some of the topics, ends ExtraBuildInfo.
+func versionFlags(files, remark string) string {
+	// A source archive has no history, and the failing calls leave these values empty.
+	ours := openGit(".").with("TZ=UTC")
+	head, _ := ours.try("log", "-1", "--format=%H %cd", "--date=format-local:%Y-%m-%dT%H:%M:%SZ")
+	edits, _ := ours.try("status", "--porcelain", "--untracked-files=no")
+	commit, date, _ := strings.Cut(strings.TrimSpace(head), " ")
+	state := "clean"
+	if edits != "" || remark == "" && files != tree.resolve(syncedRef+"^{tree}") {
 		state = "dirty"
 	}
 
 	var flags []string
 	for _, variable := range [][2]string{
-		{"version", strings.TrimPrefix(w.upstream.version, "v")},
+		{"version", strings.TrimPrefix(pinned, "v")},
 		{"gitCommit", commit},
 		{"gitTreeState", state},
 		{"buildDate", date},
-		{"kubectlVersion", w.upstream.clientGoVersion},
-		{"extraBuildInfo", fmt.Sprintf("%s %s (source %.12s)%s", ourModule, revision, files, remark)},
+		{"kubectlVersion", moduleVersion("k8s.io/client-go")},
+		{"extraBuildInfo", fmt.Sprintf("%s %.7s (source %.12s)%s", ourModule, cmp.Or(commit, "unknown"), files, remark)},
 	} {
 		if variable[1] != "" {
 			flags = append(flags, fmt.Sprintf("-X '%s/common.%s=%s'", argoModule, variable[0], variable[1]))
@@ -43,10 +75,10 @@ func (w workspace) versionFlags(files string, edited bool, remark string) string
 }
 
 // hashFiles hashes the tree's files as they are, on a copy of its index.
-func (w workspace) hashFiles() string {
-	index := filepath.Join(w.scratch, "files")
-	w.git.run("read-tree", "--reset", "--index-output="+index, "HEAD")
-	g := w.git.with("GIT_INDEX_FILE=" + index)
+func hashFiles() string {
+	index := filepath.Join(scratch, "files")
+	tree.run("read-tree", "--reset", "--index-output="+index, "HEAD")
+	g := tree.with("GIT_INDEX_FILE=" + index)
 	g.run("add", "--all")
 	return g.run("write-tree")
 }
