@@ -6,6 +6,6 @@ import "embed"
 
 // Files holds the topics that change scripts, and the scripts that they copy whole.
 //
-//go:embed patches
+//go:embed patches/scripts
 //go:embed resource_customizations/*/*/health.lua
 var Files embed.FS

@@ -7,8 +7,6 @@ import (
 
 	log "github.com/sirupsen/logrus"
 	"k8s.io/apimachinery/pkg/util/cache"
-
-	"argocd-health/util/lua/healthmatch"
 )
 
 const (
@@ -17,6 +15,11 @@ const (
 )
 
 var failureLog = newQuietLog()
+
+// Log writes the failure in full, unless it was written lately. logCtx must have the fields of its application, if any.
+func (f Failure) Log(logCtx *log.Entry) {
+	failureLog.write(logCtx, f)
+}
 
 // quietLog warns of each resource that a check fails for once in a quietPeriod, and of no more than
 // maxResourcesLogged for each application. It ignores the error, whose text may differ on every run.
@@ -27,22 +30,22 @@ type quietLog struct {
 }
 
 type logTopic struct {
-	Application string
-	// Check includes the script, so the failure of an edited one is news.
-	Check healthmatch.Check
+	Application, Check string
+	// Revision makes the failure of an edited check news.
+	Revision uint64
 }
 
 func newQuietLog() *quietLog {
 	return &quietLog{logged: cache.NewExpiring()}
 }
 
-func (l *quietLog) write(logCtx *log.Entry, check healthmatch.Check, failure Failure) {
+func (l *quietLog) write(logCtx *log.Entry, failure Failure) {
 	application := fmt.Sprintf("%v/%v", logCtx.Data["app-namespace"], logCtx.Data["application"])
-	switch position := l.admit(logTopic{Application: application, Check: check}, failure.Resource); {
+	switch position := l.admit(logTopic{Application: application, Check: failure.Check, Revision: failure.Revision}, failure.Resource); {
 	case position > maxResourcesLogged:
-		logCtx.WithField("check", failure.Check).Warnf("Health check failed for more than %d resources, the rest are logged at debug level", maxResourcesLogged)
+		logCtx.WithField("check", failure.Check).Warnf("Health check failed for more than %d resources, the rest are not logged as warnings", maxResourcesLogged)
 	case position > 0:
-		failure.Log(logCtx)
+		logCtx.WithFields(log.Fields{"group": failure.Resource.Group, "check": failure.Check}).Warnf("%s%s: %v", failurePrefix, failure.subject(), failure.Err)
 	}
 }
 

@@ -2,16 +2,14 @@ package healthreport
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/utils/kube"
-	log "github.com/sirupsen/logrus"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"argocd-health/util/lua/healthcheck"
 )
 
 const (
@@ -28,18 +26,26 @@ type Failure struct {
 	Resource Resource
 	// Check names the check. Failures are grouped by it.
 	Check string
-	// Err is expected to name the check too.
-	Err error
+	// Revision changes when the check is edited, if that is known.
+	Revision uint64
+	Err      error
 }
 
-// FailureOf describes a result that has an error.
-func FailureOf(obj *unstructured.Unstructured, result healthcheck.Result) Failure {
-	return Failure{Resource: Resource(kube.GetResourceKey(obj)), Check: result.Check.String(), Err: result.Err}
+// checkError is an error that knows which check failed.
+type checkError interface {
+	error
+	FailedCheck() (name string, revision uint64)
 }
 
-// Log writes the failure in full.
-func (f Failure) Log(logCtx *log.Entry) {
-	logCtx.WithFields(log.Fields{"group": f.Resource.Group, "check": f.Check}).Warnf("%s%s: %v", failurePrefix, f.subject(), f.Err)
+// FailureOf describes the error from judging obj. Unless the error names a check, the kind stands for it.
+func FailureOf(obj *unstructured.Unstructured, err error) Failure {
+	key := kube.GetResourceKey(obj)
+	failure := Failure{Resource: Resource(key), Check: key.GroupKind().String(), Err: err}
+	if named, ok := errors.AsType[checkError](err); ok {
+		failure.Check, failure.Revision = named.FailedCheck()
+		failure.Err = named
+	}
+	return failure
 }
 
 func (f Failure) subject() string {

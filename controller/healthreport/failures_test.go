@@ -58,7 +58,7 @@ func TestSummarizeIgnoresOrder(t *testing.T) {
 	pick := func() string { return string(rune('a' + random.IntN(2))) }
 	failures := make([]Failure, 500)
 	for i := range failures {
-		failures[i] = Failure{Resource{pick(), pick(), pick(), pick()}, fmt.Sprint("check", i%12), fmt.Errorf("error %d", i)}
+		failures[i] = Failure{Resource: Resource{pick(), pick(), pick(), pick()}, Check: fmt.Sprint("check", i%12), Err: fmt.Errorf("error %d", i)}
 	}
 	want := Summarize(failures).Error()
 	for range 50 {
@@ -71,7 +71,7 @@ func TestLogKeepsTheWholeError(t *testing.T) {
 	t.Parallel()
 	logger, logs := test.NewNullLogger()
 	long := strings.Repeat("x", 2*maxErrorLength)
-	failure("w", "key", long).Log(logger.WithField("application", "app"))
+	newQuietLog().write(logger.WithField("application", "app"), failure("w", "key", long))
 	assert.Equal(t, log.WarnLevel, logs.LastEntry().Level)
 	assert.Equal(t, `failed to get resource health for "Widget" with name "w" in namespace "ns": key: `+long, logs.LastEntry().Message)
 	assert.Equal(t, log.Fields{"application": "app", "group": "a.io", "check": "key"}, logs.LastEntry().Data)

@@ -42,7 +42,7 @@ func (o *Observer) Judge(obj *unstructured.Unstructured) healthcheck.Result {
 
 	if result.Err != nil {
 		countFailure(result.Check)
-		failureLog.write(o.logCtx, result.Check, FailureOf(obj, result))
+		FailureOf(obj, result.Err).Log(o.logCtx)
 	}
 	if o.logCtx.Logger.IsLevelEnabled(log.DebugLevel) {
 		logCtx := o.logCtx.WithFields(log.Fields{

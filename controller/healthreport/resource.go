@@ -1,5 +1,5 @@
-// Package healthreport tells people what the health checks did: it sums up failed checks for an Application's status,
-// and keeps the metrics and the log.
+// Package healthreport tells people what the health checks did. It sums up failed checks for an Application's status,
+// and logs them.
 //
 // What goes into the status is bounded in size, and does not depend on the order in which resources were judged.
 package healthreport

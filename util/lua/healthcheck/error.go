@@ -3,6 +3,7 @@ package healthcheck
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"strings"
 
 	"argocd-health/util/lua/healthmatch"
@@ -15,6 +16,8 @@ const maxMessageLength = 500
 
 // ErrCrashed is the cause of an Error when a Go check panics.
 var ErrCrashed = errors.New("the check crashed")
+
+var revisionSeed = maphash.MakeSeed()
 
 // Error is the failure of a check to give a verdict.
 type Error struct {
@@ -30,6 +33,11 @@ func (e *Error) Error() string {
 		text += " (" + scriptErr.Hint + ")"
 	}
 	return e.Check.String() + ": " + strings.ToValidUTF8(text, "\uFFFD")
+}
+
+// FailedCheck lets failures be grouped by check. The revision changes when the check is edited.
+func (e *Error) FailedCheck() (name string, revision uint64) {
+	return e.Check.String(), maphash.Comparable(revisionSeed, e.Check)
 }
 
 func (e *Error) Unwrap() error {
