@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"io/fs"
 	"os"
 	"regexp"
 	"slices"
@@ -10,6 +11,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"argocd-health/internal/patched"
+	"github.com/argoproj/argo-cd/v3/resource_customizations"
 )
 
 // A table lists scripts in its first column, by keys such as `keda.sh/{ScaledJob,ScaledObject}`.
@@ -27,13 +31,20 @@ func TestEveryChangedScriptIsListed(t *testing.T) {
 		keys = append(keys, match[1])
 	}
 
-	changed := slices.Concat(scriptsNamedBy(t, editsScript), scriptsNamedBy(t, replacesScript))
+	var changed []string
+	for _, files := range []fs.FS{resource_customizations.Embedded, patched.Scripts()} {
+		dirs, err := fs.Glob(files, "*/*")
+		require.NoError(t, err)
+		changed = append(changed, slices.DeleteFunc(dirs, func(dir string) bool { return !isChanged(dir) })...)
+	}
+	slices.Sort(changed)
+	changed = slices.Compact(changed)
 	for _, dir := range changed {
 		listed := slices.ContainsFunc(keys, func(key string) bool { return doublestar.MatchUnvalidated(key, dir) })
 		assert.True(t, listed, "the script for %s differs from stock's: add its changed verdicts to %s", dir, page)
 	}
 	for _, key := range keys {
-		isChanged := slices.ContainsFunc(changed, func(dir string) bool { return doublestar.MatchUnvalidated(key, dir) })
-		assert.True(t, isChanged, "no patch changes the script for %s: remove it from %s", key, page)
+		isUsed := slices.ContainsFunc(changed, func(dir string) bool { return doublestar.MatchUnvalidated(key, dir) })
+		assert.True(t, isUsed, "no patch changes the script for %s: remove it from %s", key, page)
 	}
 }

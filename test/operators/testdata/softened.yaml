@@ -1,4 +1,4 @@
-# The fixtures in resource_customizations that stock calls Degraded, and we do not. test/cli checks both lists.
+# The fixtures in resource_customizations that stock calls Degraded, and we do not. softened_test.go checks both lists.
 
 # These are not Degraded a day later either. The reasons are model-labelled.
 forGood:
