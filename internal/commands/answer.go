@@ -30,30 +30,24 @@ type answer struct {
 // answersOf has one answer for each check that j may pick for obj.
 func answersOf(j *judge.Judge, obj *unstructured.Unstructured) (answers []answer) {
 	for _, result := range j.WithoutGrace().Results(obj) {
-		a := answer{script: cmp.Or(result.Declined, result.Check), failed: result.Err != nil}
-		if a.script.Source == judge.SourceFile {
-			a.status, a.check = answerOfFile(result), a.script.Key
-		} else {
-			a.status, a.check = answerOfWinner(result, obj)
+		first := cmp.Or(result.Declined, result.Check)
+		a := answer{check: result.Check.String(), script: first, failed: result.Err != nil}
+		switch byScript := result.Check.Script != ""; {
+		case first.Source == judge.SourceFile:
+			a.status, a.check = answerOfFile(result), first.Key
+		case byScript && a.failed:
+			a.status = unknown(result.Err.Error())
+		case byScript && result.Status != nil:
+			a.status = result.Status
+		default:
+			a.check = first.String()
+			if shown := judge.HealthOf(obj, result); shown.Status != "" {
+				a.status, a.check = &health.HealthStatus{Status: shown.Status, Message: shown.Message}, shown.Check
+			}
 		}
 		answers = append(answers, a)
 	}
 	return answers
-}
-
-// answerOfWinner is for the check that the controller would choose.
-func answerOfWinner(result healthcheck.Result, obj *unstructured.Unstructured) (_ *health.HealthStatus, check string) {
-	switch byScript := result.Check.Script != ""; {
-	case byScript && result.Err != nil:
-		return unknown(result.Err.Error()), result.Check.String()
-	case byScript && result.Status != nil:
-		return result.Status, result.Check.String()
-	}
-	h := judge.HealthOf(obj, result)
-	if h.Status == "" {
-		return nil, cmp.Or(result.Declined, result.Check).String()
-	}
-	return &health.HealthStatus{Status: h.Status, Message: h.Message}, h.Check
 }
 
 // answerOfFile is for a script by itself. If that returns nil the answer is nil, also for a kind with a Go check.

@@ -55,7 +55,8 @@ cannot reach or may not list is reported as not read, and makes the Application 
   argocd-health app shop -n argocd --argocd-cm-path argocd-cm.yaml`,
 		Args: cobra.MatchAll(needs("an Application"), cobra.MaximumNArgs(1)),
 	}
-	wantsJSON, target, apps := outputFlag(cmd), targetFlag(cmd), newAppSource(cmd, source)
+	s.addOutputFlag(cmd)
+	target, apps := targetFlag(cmd), newAppSource(cmd, source)
 
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		source.fromCluster = true
@@ -69,15 +70,7 @@ cannot reach or may not list is reported as not read, and makes the Application 
 		}
 		judged := target().New(parsed).Application(found[0])
 		report := newAppReport(found[0], judged)
-		if wantsJSON() {
-			err = output.WriteJSON(s.out, report)
-		} else {
-			printApp(s, report, judged.Health, target())
-		}
-		if err == nil && report.Health != health.HealthStatusHealthy {
-			return errFailed
-		}
-		return err
+		return s.finish(report, func() { printApp(s, report, judged.Health, target()) }, report.Health != health.HealthStatusHealthy)
 	}
 	return cmd
 }
@@ -126,7 +119,7 @@ func newAppReport(app *live.Application, judged judge.Application) appReport {
 }
 
 func printApp(s *streams, report appReport, possible []health.HealthStatusCode, target judge.Target) {
-	fmt.Fprintf(s.out, "Application %s is %s\n", output.Safe(report.Namespace+"/"+report.Name), s.paintStatuses(possible))
+	fmt.Fprintf(s.out, "Application %s is %s\n", output.Safe(report.Namespace+"/"+report.Name), s.paintStatuses(possible...))
 	if !slices.Contains(possible, report.Reported) && len(report.NotRead) == 0 {
 		output.Linef(s.out, "Its status says %s: the controller may be behind, have other settings, or not be the %s build (see --target).",
 			cmp.Or(report.Reported, "nothing"), target)

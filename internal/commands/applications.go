@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"argocd-health/internal/live"
+	"argocd-health/internal/output"
 )
 
 // appSource reads live Applications, for app and diff.
@@ -25,10 +26,9 @@ func newAppSource(cmd *cobra.Command, source *settingsSource) *appSource {
 }
 
 func (source *appSource) read(ctx context.Context, names []string) ([]*live.Application, error) {
-	status := source.streams.status
-	defer status.Clear()
-	status.Showf("Reading the Applications")
-	reader := live.Reader{Contexts: source.contexts, Progress: func(done, total int) { status.Showf("Listed %d of %s", done, count(total, "kind")) }}
+	defer output.ShowStatusf("")
+	output.ShowStatusf("Reading the Applications")
+	reader := live.Reader{Contexts: source.contexts, Progress: func(done, total int) { output.ShowStatusf("Listed %d of %s", done, count(total, "kind")) }}
 	var err error
 	if reader.Home, err = source.restConfig(); err != nil {
 		return nil, err

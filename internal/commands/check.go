@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +11,6 @@ import (
 
 	"argocd-health/internal/input"
 	"argocd-health/internal/judge"
-	"argocd-health/internal/output"
 )
 
 // checkReport is what `check -o json` prints.
@@ -43,7 +41,8 @@ ignores, are shown but not counted.`,
   argocd-health check resources/ --fail-on Degraded,Unknown,Progressing -o json`,
 		Args: needs(`a file, a directory, or "-" for standard input`),
 	}
-	wantsJSON, target, useOpenLibs := outputFlag(cmd), targetFlag(cmd), openLibsFlag(cmd)
+	s.addOutputFlag(cmd)
+	target, useOpenLibs := targetFlag(cmd), openLibsFlag(cmd)
 	scriptPath := cmd.Flags().String("script", "", "Judge every resource by this Lua file, in place of settings")
 	failOn := (&choices[health.HealthStatusCode]{
 		allowed: []health.HealthStatusCode{
@@ -53,49 +52,43 @@ ignores, are shown but not counted.`,
 		chosen: []health.HealthStatusCode{health.HealthStatusDegraded, health.HealthStatusUnknown},
 	}).register(cmd, "fail-on", "", `Statuses of a counted resource that give exit 1, or "none"`)
 
-	chooseJudge := func(ctx context.Context, paths []string) (func(*unstructured.Unstructured) judge.Verdict, error) {
-		if !cmd.Flags().Changed("script") {
-			parsed, err := source.load(ctx, paths, target())
-			if err != nil {
-				return nil, err
-			}
-			return target().New(parsed).Verdict, nil
-		}
-		if source.isSet() {
-			return nil, usageError(cmd, errors.New("give --script or settings, not both"))
-		}
-		file, err := input.Read(*scriptPath, s.in)
-		lone := newLoneScript(cmd, file, target(), *useOpenLibs)
-		return func(obj *unstructured.Unstructured) judge.Verdict {
-			v := lone.Verdict(obj)
-			if !v.Failed {
-				lone.warnOfLibraries(s, obj)
-			}
-			return v
-		}, err
-	}
-
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		verdictOf, err := chooseJudge(cmd.Context(), paths)
+		byScript := cmd.Flags().Changed("script")
+		if byScript && source.isSet() {
+			return usageError(cmd, errors.New("give --script or settings, not both"))
+		}
+		parsed, err := source.load(cmd.Context(), paths, target())
 		if err != nil {
 			return err
 		}
-		verdicts := []judge.Verdict{}
-		if err := s.eachResource(paths, "app", func(obj *unstructured.Unstructured) { verdicts = append(verdicts, verdictOf(obj)) }); err != nil {
-			return err
+		j := target().New(parsed)
+		var lone *loneScript
+		if byScript {
+			file, err := input.Read(*scriptPath, s.in)
+			if err != nil {
+				return err
+			}
+			lone = newLoneScript(cmd, file, target(), *useOpenLibs)
+			j = lone.Judge
 		}
 
-		if overall := judge.Overall(verdicts); wantsJSON() {
-			err = output.WriteJSON(s.out, checkReport{Health: overall[0], Resources: verdicts})
-		} else {
+		verdicts, fails := []judge.Verdict{}, false
+		err = s.eachResource(paths, "app", func(obj *unstructured.Unstructured) {
+			v := j.Verdict(obj)
+			verdicts = append(verdicts, v)
+			fails = fails || slices.ContainsFunc(v.Possible(), func(h judge.Health) bool { return h.NotCounted == "" && failOn.has(h.Status) })
+			if byScript && !v.Failed {
+				lone.warnOfLibraries(s, obj)
+			}
+		})
+		if err != nil {
+			return err
+		}
+		overall := judge.Overall(verdicts)
+		return s.finish(checkReport{Health: overall[0], Resources: verdicts}, func() {
 			s.printVerdicts(verdicts)
-			fmt.Fprintf(s.out, "\nOverall: %s\n", s.paintStatuses(overall))
-		}
-		fails := func(h judge.Health) bool { return h.NotCounted == "" && failOn.has(h.Status) }
-		if err == nil && slices.ContainsFunc(verdicts, func(v judge.Verdict) bool { return slices.ContainsFunc(v.Possible(), fails) }) {
-			return errFailed
-		}
-		return err
+			fmt.Fprintf(s.out, "\nOverall: %s\n", s.paintStatuses(overall...))
+		}, fails)
 	}
 	return cmd
 }

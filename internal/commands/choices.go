@@ -26,6 +26,11 @@ type choices[T ~string] struct {
 	single, isSet bool
 }
 
+// oneOf takes a single value. The first is the default.
+func oneOf[T ~string](allowed ...T) *choices[T] {
+	return &choices[T]{allowed: allowed, chosen: []T{allowed[0]}, single: true}
+}
+
 func (c *choices[T]) register(cmd *cobra.Command, name, shorthand, usage string) *choices[T] {
 	cmd.Flags().VarP(c, name, shorthand, usage+": "+join(c.allowed, ", "))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(asStrings(c.allowed), cobra.ShellCompDirectiveNoFileComp)))
@@ -61,16 +66,9 @@ func (c *choices[T]) Set(text string) error {
 	return nil
 }
 
-// outputFlag adds -o, and returns a function that reports whether it asks for JSON.
-func outputFlag(cmd *cobra.Command) func() bool {
-	format := (&choices[string]{allowed: []string{"text", "json"}, chosen: []string{"text"}, single: true}).register(cmd, "output", "o", "Output format")
-	return func() bool { return format.has("json") }
-}
-
 // targetFlag adds --target, and returns a function that gives its value.
 func targetFlag(cmd *cobra.Command) func() judge.Target {
-	target := &choices[judge.Target]{allowed: []judge.Target{judge.Patched, judge.Stock}, chosen: []judge.Target{judge.Patched}, single: true}
-	target.register(cmd, "target", "", "The build of Argo CD to speak for")
+	target := oneOf(judge.Patched, judge.Stock).register(cmd, "target", "", "The build of Argo CD to speak for")
 	return func() judge.Target { return target.chosen[0] }
 }
 

@@ -23,15 +23,13 @@ type diffReport struct {
 	Applications []appDiff      `json:"applications,omitempty"`
 	// compared counts the resources.
 	compared int
+	// changedApps and unreadApps count the Applications that will change, and those that were not read in full.
+	changedApps, unreadApps int
 }
 
 type appDiff struct {
 	judge.ApplicationDiff
 	NotRead []string `json:"notRead"`
-}
-
-func (d appDiff) changes() bool {
-	return len(d.Changes)+len(d.Waves) > 0
 }
 
 func newDiffCommand(s *streams, source *settingsSource) *cobra.Command {
@@ -54,7 +52,8 @@ not. It changes nothing. It exits with 1 if anything changes, or could not be re
   # For a pull request that edits argocd-cm
   git show main:argocd-cm.yaml | argocd-health diff --apps -n argocd --old-argocd-cm-path - --argocd-cm-path argocd-cm.yaml`,
 	}
-	wantsJSON, apps := outputFlag(cmd), newAppSource(cmd, source)
+	s.addOutputFlag(cmd)
+	apps := newAppSource(cmd, source)
 	ofApps := cmd.Flags().Bool("apps", false, "Compare the live resources of Applications")
 	cmd.Flags().BoolVarP(&apps.allNamespaces, "all-namespaces", "A", false, "With --apps, take the Applications of every namespace")
 	oldPaths := cmd.Flags().StringArray(flagOldPath, nil, "Compare with these settings on the patched build, in place of stock")
@@ -99,26 +98,21 @@ not. It changes nothing. It exits with 1 if anything changes, or could not be re
 		if err != nil {
 			return err
 		}
-		if wantsJSON() {
-			err = output.WriteJSON(s.out, report)
-		} else {
-			printDiff(s, report, sides)
-		}
-		if err == nil && (len(report.Changes) > 0 || slices.ContainsFunc(report.Applications, func(d appDiff) bool { return d.changes() || len(d.NotRead) > 0 })) {
-			return errFailed
-		}
-		return err
+		found := len(report.Changes)+report.changedApps+report.unreadApps > 0
+		return s.finish(report, func() { printDiff(s, report, sides) }, found)
 	}
 	return cmd
 }
 
 func (r *diffReport) addApplications(ctx context.Context, source *appSource, names []string, diff judge.Diff) error {
 	apps, err := source.read(ctx, names)
-	defer source.streams.status.Clear()
+	defer output.ShowStatusf("")
 	for i, app := range apps {
-		source.streams.status.Showf("Judged %d of %s", i, count(len(apps), "Application"))
+		output.ShowStatusf("Judged %d of %s", i, count(len(apps), "Application"))
 		d := appDiff{diff.Application(app), notRead(app)}
 		r.Applications, r.Changes = append(r.Applications, d), append(r.Changes, d.Changes...)
+		r.changedApps += min(1, len(d.Changes)+len(d.Waves))
+		r.unreadApps += min(1, len(d.NotRead))
 		for _, resource := range app.Resources {
 			if resource.Live != nil {
 				r.compared++
@@ -132,32 +126,27 @@ func printDiff(s *streams, report diffReport, sides [2]string) {
 	if report.Applications == nil {
 		printChanges(s, report.Changes, sides)
 	}
-	changed, unread := 0, 0
 	for _, app := range report.Applications {
-		if app.changes() {
-			changed++
-		} else if len(app.NotRead) == 0 {
-			continue
+		if len(app.Changes)+len(app.Waves)+len(app.NotRead) > 0 {
+			printAppDiff(s, app, sides)
 		}
-		unread += min(1, len(app.NotRead))
-		printAppDiff(s, app, sides)
 	}
 	fmt.Fprintf(s.out, "%d of %s will change", len(report.Changes), count(report.compared, "resource"))
 	if report.Applications != nil {
-		fmt.Fprintf(s.out, ", in %d of %s", changed, count(len(report.Applications), "Application"))
+		fmt.Fprintf(s.out, ", in %d of %s", report.changedApps, count(len(report.Applications), "Application"))
 	}
-	if unread > 0 {
-		fmt.Fprintf(s.out, "; %d could not be read in full", unread)
+	if report.unreadApps > 0 {
+		fmt.Fprintf(s.out, "; %d could not be read in full", report.unreadApps)
 	}
 	fmt.Fprintln(s.out, ".")
 }
 
 func printAppDiff(s *streams, app appDiff, sides [2]string) {
-	change := "stays " + s.paintStatus(app.After)
+	change := "stays " + s.paintStatuses(app.After)
 	if len(app.NotRead) > 0 {
-		change = s.paintStatus(app.After) + ", as it was not read in full"
+		change = s.paintStatuses(app.After) + ", as it was not read in full"
 	} else if len(app.Before) > 1 || app.Before[0] != app.After {
-		change = s.paintStatuses(app.Before) + " -> " + s.paintStatus(app.After)
+		change = s.paintStatuses(app.Before...) + " -> " + s.paintStatuses(app.After)
 	}
 	fmt.Fprintf(s.out, "Application %s: %s\n", output.Safe(app.Namespace+"/"+app.Name), change)
 	for _, reason := range app.NotRead {
@@ -166,7 +155,7 @@ func printAppDiff(s *streams, app appDiff, sides [2]string) {
 	for _, wave := range app.Waves {
 		var names []string
 		for _, r := range wave.Resources {
-			names = append(names, fullName(r))
+			names = append(names, kindName(r)+" "+qualifiedName(r))
 		}
 		line := fmt.Sprintf("Sync wave %d: %s -> %s, because of %s", wave.Wave, join(wave.Before, " or "), wave.After, output.List(names))
 		output.Linef(s.out, "%s", strings.TrimSuffix(line, ", because of "))
@@ -182,12 +171,8 @@ func printChanges(s *streams, changes []judge.Change, sides [2]string) {
 	}
 	rows := [][]string{{"KIND", "NAME", "ON", s.palette.Paint(output.Plain, "STATUS"), "CHECK", "MESSAGE"}}
 	for _, change := range changes {
-		lead := append(nameCells(change.Resource), sides[0])
-		for _, h := range change.Before {
-			rows = append(rows, append(lead, s.healthCells(h)...))
-			lead = []string{"", "", "  or"}
-		}
-		rows = append(rows, append([]string{"", "", sides[1]}, s.healthCells(change.After)...))
+		rows = append(rows, s.healthRows(append(nameCells(change.Resource), sides[0]), change.Before...)...)
+		rows = append(rows, s.healthRows([]string{"", "", sides[1]}, change.After)...)
 	}
 	output.WriteTable(s.out, rows)
 	fmt.Fprintln(s.out)

@@ -43,38 +43,38 @@ A kind in the core group is written alone. Given resources, it also runs the win
 		Args:              needs(`a GROUP/KIND, a file, or "-" for standard input`),
 		ValidArgsFunction: completeKinds,
 	}
-	wantsJSON, target := outputFlag(cmd), targetFlag(cmd)
+	s.addOutputFlag(cmd)
+	target := targetFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		parsed, err := source.load(cmd.Context(), args, target())
 		if err != nil {
 			return err
 		}
-		choice := explainer{settings: parsed, judge: target().New(parsed), reports: map[subject]kindReport{}}
+		j := target().New(parsed)
+		report := kindReporter(parsed, j)
 		all := []explained{}
 		for _, arg := range args {
 			if gk, ok := asKind(arg); ok {
-				all = append(all, explained{kindReport: choice.report(keys.NewResource(gk))})
+				all = append(all, explained{kindReport: report(keys.NewResource(gk))})
 				continue
 			}
 			err := s.resources().Each([]string{arg}, func(obj *unstructured.Unstructured) {
-				all = append(all, explained{kindReport: choice.report(obj), Verdict: new(choice.judge.Verdict(obj))})
+				all = append(all, explained{kindReport: report(obj), Verdict: new(j.Verdict(obj))})
 			})
 			if err != nil {
 				return err
 			}
 		}
 
-		if wantsJSON() {
-			return output.WriteJSON(s.out, map[string][]explained{"explanations": all})
-		}
-		for i, e := range all {
-			if i > 0 {
-				fmt.Fprintln(s.out)
+		return s.finish(map[string][]explained{"explanations": all}, func() {
+			for i, e := range all {
+				if i > 0 {
+					fmt.Fprintln(s.out)
+				}
+				printExplained(s, e)
 			}
-			printExplained(s, e)
-		}
-		return nil
+		}, false)
 	}
 	return cmd
 }
@@ -162,5 +162,5 @@ func printVerdict(s *streams, h judge.Health, nameCheck bool) {
 	case h.Declined != "":
 		output.Linef(s.out, "The script returned nil, and handed over to the %s.", h.Check)
 	}
-	fmt.Fprintln(s.out, strings.TrimSuffix(heading+s.paintStatus(h.Status)+": "+output.Safe(remark(h)), ": "))
+	fmt.Fprintln(s.out, strings.TrimSuffix(heading+s.paintStatuses(h.Status)+": "+output.Safe(remark(h)), ": "))
 }

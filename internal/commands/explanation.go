@@ -40,26 +40,21 @@ type candidate struct {
 	Where string `json:"where,omitempty"`
 }
 
-// explainer remembers its reports, since a list has many resources of few kinds.
-type explainer struct {
-	settings *settings.Settings
-	judge    *judge.Judge
-	reports  map[subject]kindReport
-}
-
-// subject is the part of a resource that decides which check wins.
-type subject struct {
-	gk          schema.GroupKind
-	isComposite bool
-}
-
-// report explains the choice for obj.
-func (e *explainer) report(obj *unstructured.Unstructured) kindReport {
-	about := subject{obj.GroupVersionKind().GroupKind(), healthmatch.IsComposite(obj)}
-	if _, ok := e.reports[about]; !ok {
-		e.reports[about] = newKindReport(e.settings, about.gk, e.judge.Explain(obj))
+// kindReporter remembers its reports, since a list has many resources of few kinds.
+func kindReporter(parsed *settings.Settings, j *judge.Judge) func(*unstructured.Unstructured) kindReport {
+	// subject is the part of a resource that decides which check wins.
+	type subject struct {
+		gk          schema.GroupKind
+		isComposite bool
 	}
-	return e.reports[about]
+	reports := map[subject]kindReport{}
+	return func(obj *unstructured.Unstructured) kindReport {
+		about := subject{obj.GroupVersionKind().GroupKind(), healthmatch.IsComposite(obj)}
+		if _, ok := reports[about]; !ok {
+			reports[about] = newKindReport(parsed, about.gk, j.Explain(obj))
+		}
+		return reports[about]
+	}
 }
 
 func newKindReport(parsed *settings.Settings, gk schema.GroupKind, explanation healthmatch.Explanation) kindReport {

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -39,7 +40,8 @@ hardly as meant. Each script is run on a resource with no status.`,
   helm template argocd argo/argo-cd -f values.yaml | argocd-health lint - --target stock
   argocd-health lint --load-cluster-settings -n argocd --ignore hides-built-in`,
 	}
-	wantsJSON, target, useOpenLibs := outputFlag(cmd), targetFlag(cmd), openLibsFlag(cmd)
+	s.addOutputFlag(cmd)
+	target, useOpenLibs := targetFlag(cmd), openLibsFlag(cmd)
 	strict := cmd.Flags().Bool("strict", false, "Exit with 1 on warnings too")
 	ignored := (&choices[settings.Rule]{allowed: settings.WarningRules}).register(cmd, "ignore", "", "Warnings to leave out")
 
@@ -68,13 +70,11 @@ hardly as meant. Each script is run on a resource with no status.`,
 		if source.isSet() == (len(paths) > 0) {
 			return usageError(cmd, fmt.Errorf("name the settings once: as FILE, with --%s or with --%s", flagPath, flagCluster))
 		}
-		s.scripts.muted.Store(true)
+		s.muteScripts()
 		items := []lintItem{}
 		var errs []error
 		add := func(findings []settings.Finding, err error) {
-			if err != nil {
-				errs = append(errs, err)
-			}
+			errs = append(errs, err)
 			for _, f := range findings {
 				if !ignored.has(f.Rule) {
 					f.Key, f.Problem, f.Remedy = output.Cut(f.Key), output.Cut(f.Problem), output.Cut(f.Remedy)
@@ -89,16 +89,12 @@ hardly as meant. Each script is run on a resource with no status.`,
 			add(lintFile(path))
 		}
 
-		if !wantsJSON() {
-			printFindings(s, items)
-		} else if len(errs) == 0 || len(items) > 0 {
-			errs = append(errs, output.WriteJSON(s.out, map[string][]lintItem{"findings": items}))
+		unread := errors.Join(errs...)
+		if unread != nil && len(items) == 0 {
+			return unread // An empty list of findings would say that all is well.
 		}
-		err := errors.Join(errs...)
-		if err == nil && slices.ContainsFunc(items, func(item lintItem) bool { return *strict || item.Severity == settings.SeverityError }) {
-			return errFailed
-		}
-		return err
+		found := slices.ContainsFunc(items, func(item lintItem) bool { return *strict || item.Severity == settings.SeverityError })
+		return cmp.Or(unread, s.finish(map[string][]lintItem{"findings": items}, func() { printFindings(s, items) }, found))
 	}
 	return cmd
 }

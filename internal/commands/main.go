@@ -44,20 +44,18 @@ func Main() int {
 }
 
 func run() error {
-	s := &streams{in: os.Stdin, err: os.Stderr, palette: output.PaletteFor(os.Stdout), status: output.StatusLineFor(os.Stderr)}
-	stdout, restore, err := output.DivertStdout(&s.scripts)
-	if err != nil {
+	s := &streams{in: os.Stdin, out: bufio.NewWriter(os.Stdout), palette: output.PaletteFor(os.Stdout), format: oneOf("text", "json")}
+	var err error
+	if s.muteScripts, err = output.DivertStdout(os.Stderr); err != nil {
 		return err
 	}
-	defer func() {
-		restore()
-		for _, warning := range s.lastWarnings {
-			output.Linef(s.err, "warning: %s", warning)
-		}
-	}()
-	s.out = bufio.NewWriter(stdout)
 	err = newRootCommand(s).Execute()
-	return cmp.Or(s.out.Flush(), err)
+	err = cmp.Or(s.out.Flush(), err)
+	s.muteScripts()
+	for _, warning := range s.lastWarnings {
+		s.warnf("%s", warning)
+	}
+	return err
 }
 
 func printError(err error) {

@@ -50,7 +50,6 @@ It exits with 0 if all is well, 1 if a resource, a rule or a test is not, and 2 
 		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	root.SetOut(s.out)
-	root.SetErr(s.err)
 	root.SetFlagErrorFunc(usageError)
 
 	source := newSettingsSource(root, s)

@@ -5,41 +5,48 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync/atomic"
 
-	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"github.com/spf13/cobra"
 
 	"argocd-health/internal/input"
 	"argocd-health/internal/output"
 )
 
-// streams are where a command reads and writes. Results go to out, and everything else to err.
+// streams are where a command reads and writes. Results go to out, and everything else to standard error.
 type streams struct {
 	in  io.Reader
 	out *bufio.Writer
-	err io.Writer
+	// format is the value of -o.
+	format *choices[string]
 	// palette colors what goes to out.
 	palette output.Palette
-	status  output.StatusLine
-	scripts scriptOutput
+	// muteScripts drops what scripts print from now on.
+	muteScripts func()
 	// lastWarnings come after the results, and after all that scripts have printed.
 	lastWarnings []string
 }
 
-// scriptOutput passes what scripts print on to standard error.
-type scriptOutput struct{ muted atomic.Bool }
-
-func (o *scriptOutput) Write(text []byte) (int, error) {
-	if o.muted.Load() {
-		return len(text), nil
-	}
-	return os.Stderr.Write(text)
+func (s *streams) addOutputFlag(cmd *cobra.Command) {
+	s.format.register(cmd, "output", "o", "Output format")
 }
 
-// notef writes a line to err. It flushes out first, so that a terminal shows both in order.
+// finish prints a command's result as -o asks, and returns errFailed if the command has found something.
+func (s *streams) finish(asJSON any, printText func(), found bool) error {
+	if !s.format.has("json") {
+		printText()
+	} else if err := output.WriteJSON(s.out, asJSON); err != nil {
+		return err
+	}
+	if found {
+		return errFailed
+	}
+	return nil
+}
+
+// notef writes a line to standard error. It flushes out first, so that a terminal shows both in order.
 func (s *streams) notef(format string, args ...any) {
 	s.out.Flush() // The writer keeps an error, and the final flush reports it.
-	output.Linef(s.err, format, args...)
+	output.Linef(os.Stderr, format, args...)
 }
 
 func (s *streams) warnf(format string, args ...any) {
@@ -52,22 +59,6 @@ func (s *streams) warnLastf(format string, args ...any) {
 
 func (s *streams) resources() input.Reader {
 	return input.Reader{Stdin: s.in, Skipped: func(doc input.Document) { s.warnf("%s: skipped, as it is not a resource", doc) }}
-}
-
-var statusColors = map[health.HealthStatusCode]output.Color{
-	health.HealthStatusHealthy:     output.Green,
-	health.HealthStatusSuspended:   output.Magenta,
-	health.HealthStatusProgressing: output.Cyan,
-	health.HealthStatusMissing:     output.Yellow,
-	health.HealthStatusDegraded:    output.Red,
-	health.HealthStatusUnknown:     output.Yellow,
-}
-
-func (s *streams) paintStatus(status health.HealthStatusCode) string {
-	if color, ok := statusColors[status]; ok {
-		return s.palette.Paint(color, string(status))
-	}
-	return s.palette.Paint(output.Plain, "-")
 }
 
 // count writes "1 test" or "2 tests".

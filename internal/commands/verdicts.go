@@ -8,6 +8,7 @@ import (
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/tools/cache"
 
 	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
@@ -41,11 +42,7 @@ func (s *streams) eachResource(paths []string, instead string, visit func(*unstr
 func (s *streams) printVerdicts(verdicts []judge.Verdict) {
 	rows := [][]string{{"KIND", "NAME", s.palette.Paint(output.Plain, "STATUS"), "CHECK", "MESSAGE"}}
 	for _, v := range verdicts {
-		names := nameCells(v.Resource)
-		for _, h := range v.Possible() {
-			rows = append(rows, append(names, s.healthCells(h)...))
-			names = []string{"", "  or"}
-		}
+		rows = append(rows, s.healthRows(nameCells(v.Resource), v.Possible()...)...)
 	}
 	output.WriteTable(s.out, rows)
 }
@@ -54,15 +51,33 @@ func nameCells(r judge.Resource) []string {
 	return []string{output.Safe(kindName(r)), output.Safe(cmp.Or(qualifiedName(r), "-"))}
 }
 
-func (s *streams) healthCells(h judge.Health) []string {
-	return []string{s.paintStatus(h.Status), output.Safe(cmp.Or(h.Check, "-")), output.Safe(remark(h))}
+// healthRows has a row for each health that a resource can have. The first starts with lead, and the others with "or".
+func (s *streams) healthRows(lead []string, possible ...judge.Health) (rows [][]string) {
+	for _, h := range possible {
+		rows = append(rows, append(lead, s.paintStatuses(h.Status), output.Safe(cmp.Or(h.Check, "-")), output.Safe(remark(h))))
+		lead = append(make([]string, len(lead)-1), "  or")
+	}
+	return rows
+}
+
+var statusColors = map[health.HealthStatusCode]output.Color{
+	health.HealthStatusHealthy:     output.Green,
+	health.HealthStatusSuspended:   output.Magenta,
+	health.HealthStatusProgressing: output.Cyan,
+	health.HealthStatusMissing:     output.Yellow,
+	health.HealthStatusDegraded:    output.Red,
+	health.HealthStatusUnknown:     output.Yellow,
 }
 
 // paintStatuses writes "Degraded or Healthy".
-func (s *streams) paintStatuses(statuses []health.HealthStatusCode) string {
+func (s *streams) paintStatuses(statuses ...health.HealthStatusCode) string {
 	painted := make([]string, len(statuses))
 	for i, status := range statuses {
-		painted[i] = s.paintStatus(status)
+		color, ok := statusColors[status]
+		if !ok {
+			color, status = output.Plain, "-"
+		}
+		painted[i] = s.palette.Paint(color, string(status))
 	}
 	return strings.Join(painted, " or ")
 }
@@ -72,15 +87,7 @@ func kindName(r judge.Resource) string {
 }
 
 func qualifiedName(r judge.Resource) string {
-	if r.Namespace == "" {
-		return r.Name
-	}
-	return r.Namespace + "/" + r.Name
-}
-
-// fullName writes "apps/Deployment shop/web".
-func fullName(r judge.Resource) string {
-	return kindName(r) + " " + qualifiedName(r)
+	return cache.NewObjectName(r.Namespace, r.Name).String()
 }
 
 func remark(h judge.Health) string {

@@ -7,12 +7,12 @@ import (
 	"strings"
 )
 
-// DivertStdout sends whatever is written to os.Stdout to w, escaped, until restore is called. It returns the real
-// standard output. Scripts print to os.Stdout, and that must not end up among the results.
-func DivertStdout(w io.Writer) (stdout *os.File, restore func(), err error) {
+// DivertStdout sends what is written to os.Stdout on to w, escaped. Scripts print there, and that must not end up among
+// the results. stop waits until w has it all. Whatever is written after that is dropped.
+func DivertStdout(w io.Writer) (stop func(), err error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	done := make(chan struct{})
 	go func() {
@@ -25,11 +25,9 @@ func DivertStdout(w io.Writer) (stdout *os.File, restore func(), err error) {
 			}
 		}
 	}()
-	stdout, os.Stdout = os.Stdout, writer
-	return stdout, func() {
+	os.Stdout = writer
+	return func() {
 		writer.Close()
 		<-done
-		reader.Close()
-		os.Stdout = stdout
 	}, nil
 }

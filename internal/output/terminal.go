@@ -1,6 +1,7 @@
 package output
 
 import (
+	"fmt"
 	"os"
 
 	"golang.org/x/term"
@@ -24,7 +25,7 @@ type Palette struct{ enabled bool }
 
 // PaletteFor colors only what goes to a terminal, and honors NO_COLOR.
 func PaletteFor(file *os.File) Palette {
-	return Palette{enabled: term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return Palette{enabled: takesEscapes(file) && os.Getenv("NO_COLOR") == ""}
 }
 
 // Paint returns Safe(text) in a color.
@@ -33,4 +34,16 @@ func (p Palette) Paint(color Color, text string) string {
 		return Safe(text)
 	}
 	return "\x1b[" + string(color) + "m" + Safe(text) + "\x1b[0m"
+}
+
+// ShowStatusf shows progress, if standard error is a terminal, in one line that is written over. An empty status clears
+// it, which must be done before anything else is written.
+func ShowStatusf(format string, args ...any) {
+	if takesEscapes(os.Stderr) {
+		fmt.Fprint(os.Stderr, "\r\x1b[K", Safe(fmt.Sprintf(format, args...)))
+	}
+}
+
+func takesEscapes(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
