@@ -40,26 +40,21 @@ func TestAdminCommandAgreesWithController(t *testing.T) {
 	}
 }
 
-// The cases are model-labelled, and each follows the report to Argo CD that it names.
+// The cases are model-labelled, and each follows the report to Argo CD that it names. test/cli judges each many times.
 func TestAdminCommandOnReportedCases(t *testing.T) {
 	const rollingOut = "STATUS: Progressing\nMESSAGE: Waiting for rollout to finish: 1 of 2 updated replicas are available...\n"
-	for _, tt := range []struct {
-		name, want string
-		runs       int
-	}{
-		{"overlapping-wildcards", "STATUS: Degraded\nMESSAGE: database rule\n", 20},    // argoproj/argo-cd#16905
-		{"wildcard-without-script", "STATUS: Degraded\nMESSAGE: company rule\n", 1},    // argoproj/argo-cd#20232
-		{"nil-reaches-go-check", rollingOut, 1},                                        // argoproj/argo-cd#19284
-		{"misspelt-group", rollingOut, 1},                                              // argoproj/argo-cd#14043
-		{"pairs-order", "STATUS: Degraded\nMESSAGE: a=full b=slow c=lost d=hot\n", 20}, // argoproj/argo-cd#25391
-		{"bundled-script-no-status", "STATUS: Progressing\nMESSAGE: \n", 1},            // argoproj/argo-cd#29055
+	for _, tt := range []struct{ name, want string }{
+		{"overlapping-wildcards", "STATUS: Degraded\nMESSAGE: database rule\n"},    // argoproj/argo-cd#16905
+		{"wildcard-without-script", "STATUS: Degraded\nMESSAGE: company rule\n"},   // argoproj/argo-cd#20232
+		{"nil-reaches-go-check", rollingOut},                                       // argoproj/argo-cd#19284
+		{"misspelt-group", rollingOut},                                             // argoproj/argo-cd#14043
+		{"pairs-order", "STATUS: Degraded\nMESSAGE: a=full b=slow c=lost d=hot\n"}, // argoproj/argo-cd#25391
+		{"bundled-script-no-status", "STATUS: Progressing\nMESSAGE: \n"},           // argoproj/argo-cd#29055
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			scenario(t)
 			dir := filepath.Join("testdata/overrides", tt.name)
-			for range tt.runs {
-				require.Equal(t, tt.want, judge(t, filepath.Join(dir, "object.yaml"), filepath.Join(dir, "argocd-cm.yaml")))
-			}
+			assert.Equal(t, tt.want, judge(t, filepath.Join(dir, "object.yaml"), filepath.Join(dir, "argocd-cm.yaml")))
 		})
 	}
 }

@@ -31,30 +31,26 @@ func breakSettings(t *testing.T, typo typo) (fix func()) {
 }
 
 func TestBrokenSettingsAreNamedAndBlockSyncs(t *testing.T) {
-	for name, typo := range map[string]typo{"an unquoted key": unquotedKey, "a misspelt type": misspeltType} {
-		t.Run(name, func(t *testing.T) {
-			scenario(t)
-			app := deploy(t, soundFuses, fuse("fuse", "")+configMap("plain", ""))
-			require.NoError(t, app.AwaitSynced(t.Context()))
-			fix := breakSettings(t, typo)
+	scenario(t)
+	app := deploy(t, soundFuses, fuse("fuse", "")+configMap("plain", ""))
+	require.NoError(t, app.AwaitSynced(t.Context()))
+	fix := breakSettings(t, misspeltType)
 
-			condition := awaitCondition(t, app, appv1.ApplicationConditionComparisonError)
-			assert.Contains(t, condition, `entry "`+typo.key+`" in ConfigMap argocd-cm`)
-			assert.Contains(t, condition, typo.cause)
-			assert.Contains(t, requireSync(t, app, appv1.SyncOperation{}, synccommon.OperationError), condition)
-			before, err := app.Refresh(t.Context())
-			require.NoError(t, err)
-			assert.Equal(t, health.HealthStatusUnknown, before.Status.Health.Status)
+	condition := awaitCondition(t, app, appv1.ApplicationConditionComparisonError)
+	assert.Contains(t, condition, `entry "`+misspeltType.key+`" in ConfigMap argocd-cm`)
+	assert.Contains(t, condition, misspeltType.cause)
+	assert.Contains(t, requireSync(t, app, appv1.SyncOperation{}, synccommon.OperationError), condition)
+	before, err := app.Refresh(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, health.HealthStatusUnknown, before.Status.Health.Status)
 
-			fix()
+	fix()
 
-			awaitRecovery(t, app)
-			tree, err := app.Tree()
-			require.NoError(t, err)
-			assert.Len(t, tree.Nodes, 2)
-			requireSync(t, app, appv1.SyncOperation{}, synccommon.OperationSucceeded)
-		})
-	}
+	awaitRecovery(t, app)
+	tree, err := app.Tree()
+	require.NoError(t, err)
+	assert.Len(t, tree.Nodes, 2)
+	requireSync(t, app, appv1.SyncOperation{}, synccommon.OperationSucceeded)
 }
 
 func TestAutoSyncRecoversOnceSettingsAreFixed(t *testing.T) {

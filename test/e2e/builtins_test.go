@@ -164,13 +164,18 @@ func TestOptingCompositesOutOfWaves(t *testing.T) {
 	})
 }
 
+// Each case costs a start of argocd, so this takes one for each status. test/cli has them all.
 func TestAdminCommandOnBuiltinCases(t *testing.T) {
 	scenario(t)
 	emptySettings := filepath.Join(t.TempDir(), "argocd-cm.yaml")
 	require.NoError(t, os.WriteFile(emptySettings, []byte(manifest("v1", "ConfigMap", "argocd-cm", "")), 0o600))
 	cases, err := builtins.Load("../builtins/testdata/*/*.yaml")
 	require.NoError(t, err)
+	byStatus := map[health.HealthStatusCode]builtins.Case{}
 	for _, c := range cases {
+		byStatus[c.Want] = c
+	}
+	for _, c := range byStatus {
 		t.Run(filepath.Base(c.File), func(t *testing.T) {
 			// These never touch the cluster.
 			t.Parallel()

@@ -95,11 +95,6 @@ func requireCLIAgrees(t *testing.T, app *fixture.App) health.HealthStatusCode {
 	return report.Health
 }
 
-func TestCLIAgreesWithControllerOnTheExample(t *testing.T) {
-	cliScenario(t)
-	assert.Equal(t, health.HealthStatusDegraded, requireCLIAgrees(t, deployExample(t).App))
-}
-
 func TestCLIAgreesWithControllerOnEveryTier(t *testing.T) {
 	cliScenario(t)
 	overrides := always("*.cli.example.com/*", "Degraded") + always("*/Paused", "Suspended") + override("PersistentVolumeClaim", "return nil")

@@ -76,17 +76,15 @@ func TestSlowPruneBesideFailedCheckSucceeds(t *testing.T) {
 }
 
 func TestSyncThatNeedNotWaitForFailedCheckSucceeds(t *testing.T) {
-	for name, manifests := range map[string]string{
-		"in the last wave":       configMap("plain", earlyWave) + fuse("fuse", ""),
-		"after a PreSync hook":   configMap("hook", hookOf("PreSync")) + fuse("fuse", ""),
-		"beside a Sync hook":     configMap("hook", hookOf("Sync")) + fuse("fuse", ""),
-		"an idle SyncFail hook":  configMap("plain", "") + fuse("hook", hookOf("SyncFail")),
-		"beside a SyncFail hook": configMap("hook", hookOf("SyncFail")) + fuse("fuse", ""),
+	scenario(t)
+	for name, app := range map[string]*fixture.App{
+		"in the last wave":       deploy(t, blownFuses, configMap("plain", earlyWave)+fuse("fuse", "")),
+		"after a PreSync hook":   deploy(t, blownFuses, configMap("hook", hookOf("PreSync"))+fuse("fuse", "")),
+		"beside a Sync hook":     deploy(t, blownFuses, configMap("hook", hookOf("Sync"))+fuse("fuse", "")),
+		"an idle SyncFail hook":  deploy(t, blownFuses, configMap("plain", "")+fuse("hook", hookOf("SyncFail"))),
+		"beside a SyncFail hook": deploy(t, blownFuses, configMap("hook", hookOf("SyncFail"))+fuse("fuse", "")),
 	} {
-		t.Run(name, func(t *testing.T) {
-			scenario(t)
-			require.NoError(t, deploy(t, blownFuses, manifests).AwaitSynced(t.Context()))
-		})
+		require.NoError(t, app.AwaitSynced(t.Context()), name)
 	}
 }
 
