@@ -1,9 +1,9 @@
 package commands
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"reflect"
 	"slices"
@@ -114,12 +114,8 @@ func (run *testRun) suite(path string) error {
 	if err != nil {
 		return err
 	}
-	scriptFor, err := run.scriptsOf(suite)
-	if err != nil {
-		return err
-	}
 	var errs []error
-	failedBefore, updates := run.failed, map[int]answer{}
+	failedBefore, updates, scripts := run.failed, map[int]answer{}, map[string]*loneScript{}
 	for i, test := range suite.Tests {
 		obj, err := suite.Resource(test)
 		if err != nil {
@@ -127,7 +123,15 @@ func (run *testRun) suite(path string) error {
 			run.fail(path, test, "not run: its input cannot be read")
 			continue
 		}
-		if got, isUpdate := run.test(suite, test, obj, scriptFor(obj)); isUpdate {
+		script := suite.ScriptPath(keys.Name(obj.GroupVersionKind().GroupKind()))
+		if run.loneScript != nil && script != "" && scripts[script] == nil {
+			file, err := input.ReadFile(script)
+			if err != nil {
+				return errors.Join(append(errs, err)...)
+			}
+			scripts[script] = run.loneScript(file)
+		}
+		if got, isUpdate := run.test(suite, test, obj, scripts[script]); isUpdate {
 			updates[i] = got
 		}
 	}
@@ -144,10 +148,7 @@ func (run *testRun) suite(path string) error {
 func (run *testRun) save(suite *input.Suite, updates map[int]answer) error {
 	wanted := map[int]*health.HealthStatus{}
 	for i, got := range updates {
-		wanted[i] = run.compared(got.status)
-		if old := suite.Tests[i].HealthStatus; run.statusOnly && old != nil && wanted[i] != nil {
-			wanted[i].Message, wanted[i].DeletionMessage = old.Message, old.DeletionMessage
-		}
+		wanted[i] = run.replacing(suite.Tests[i].HealthStatus, got)
 	}
 	data, err := suite.Updated(wanted)
 	if err != nil {
@@ -215,38 +216,18 @@ func mismatch(test input.Test, got answer) []string {
 
 // otherThan returns the first answer that is not the wanted one, or else the first answer and false.
 func (run *testRun) otherThan(wanted *health.HealthStatus, answers []answer) (answer, bool) {
-	i := slices.IndexFunc(answers, func(a answer) bool { return !reflect.DeepEqual(run.compared(a.status), run.compared(wanted)) })
+	i := slices.IndexFunc(answers, func(a answer) bool { return !reflect.DeepEqual(run.replacing(wanted, a), wanted) })
 	return answers[max(i, 0)], i >= 0
 }
 
-// compared returns the part of a health that counts.
-func (run *testRun) compared(status *health.HealthStatus) *health.HealthStatus {
-	if run.statusOnly && status != nil {
-		return &health.HealthStatus{Status: status.Status}
+// replacing returns the wanted health, with the part that counts taken from an answer.
+func (run *testRun) replacing(wanted *health.HealthStatus, got answer) *health.HealthStatus {
+	if !run.statusOnly || got.status == nil {
+		return got.status
 	}
-	return status
-}
-
-// scriptsOf returns a function that gives the health.lua that a suite tests on a resource, or nil if it tests none.
-func (run *testRun) scriptsOf(suite *input.Suite) (func(*unstructured.Unstructured) *loneScript, error) {
-	file, err := input.File{}, fs.ErrNotExist
-	if run.loneScript != nil {
-		file, err = suite.Script()
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return func(*unstructured.Unstructured) *loneScript { return nil }, nil
-	}
-	scripts := map[string]*loneScript{}
-	return func(obj *unstructured.Unstructured) *loneScript {
-		chosen, ok := suite.ExactScript(keys.Name(obj.GroupVersionKind().GroupKind()))
-		if !ok {
-			chosen = file
-		}
-		if scripts[chosen.Name] == nil {
-			scripts[chosen.Name] = run.loneScript(chosen)
-		}
-		return scripts[chosen.Name]
-	}, err
+	replaced := *cmp.Or(wanted, &health.HealthStatus{})
+	replaced.Status = got.status.Status
+	return &replaced
 }
 
 func (run *testRun) fail(path string, test input.Test, details ...string) {

@@ -11,13 +11,17 @@ import (
 	"strconv"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/internal/input"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
 	"argocd-health/internal/stock"
+	"argocd-health/internal/yamlnode"
 	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
 )
@@ -69,7 +73,7 @@ func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets
 	}
 	result := &Result{Pinned: len(pins)}
 	if parsed.IsPlain() {
-		result.YAML, err = marshal(configMap(parsed.ConfigMap, data), false)
+		result.YAML, err = configMap(parsed.ConfigMap, data)
 	} else {
 		result.YAML, err = parsed.Rewrite(data)
 	}
@@ -146,8 +150,8 @@ func withPins(original *settings.ConfigMap, pins map[string]healthmatch.Check) (
 			}
 		}
 	}
-	text, err := marshal(entries, true)
-	data[settings.Customizations] = text
+	w := writer{shared: map[string]*yaml.Node{}}
+	data[settings.Customizations], err = yamlnode.Encode(w.node("", entries))
 	return data, err
 }
 
@@ -166,17 +170,16 @@ func verify(ctx context.Context, data map[string]string, pins map[string]healthm
 }
 
 // configMap leaves out what the API server and kubectl add to an object, so that the result can be applied anywhere.
-func configMap(from *settings.ConfigMap, data map[string]string) *corev1.ConfigMap {
+func configMap(from *settings.ConfigMap, data map[string]string) (string, error) {
 	cm := &corev1.ConfigMap{
-		APIVersion: "v1", Kind: "ConfigMap",
-		Name: from.Name, Namespace: from.Namespace, Labels: map[string]string{}, Annotations: maps.Clone(from.Annotations),
+		APIVersion: "v1", Kind: "ConfigMap", Name: cmp.Or(from.Name, common.ArgoCDConfigMapName), Namespace: from.Namespace,
+		Labels: labels.Merge(from.Labels, settings.PartOf), Annotations: maps.Clone(from.Annotations),
 		Immutable: from.Immutable, Data: data, BinaryData: from.BinaryData,
 	}
-	if cm.Name == "" {
-		cm.Name = common.ArgoCDConfigMapName
-	}
-	maps.Copy(cm.Labels, from.Labels)
-	maps.Copy(cm.Labels, settings.PartOf)
 	delete(cm.Annotations, corev1.LastAppliedConfigAnnotation)
-	return cm
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(cm)
+	if err != nil {
+		return "", err
+	}
+	return yamlnode.Encode(new(writer).node("", fields))
 }

@@ -1,9 +1,12 @@
 package input
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -22,7 +25,8 @@ type Suite struct {
 	Path  string
 	Tests []Test
 
-	file      File
+	text string
+	// documents have the values beside the tests.
 	documents []Document
 }
 
@@ -59,20 +63,14 @@ func LoadSuite(path string) (*Suite, error) {
 }
 
 func parseSuite(file File) (*Suite, error) {
-	suite := &Suite{Path: file.Name, file: file}
+	suite := &Suite{Path: file.Name, text: file.Text}
 	for doc, err := range file.Documents() {
 		if err != nil {
 			return nil, err
 		}
-		tests, err := decodeTests(doc.Value)
-		if err != nil {
+		if err := suite.add(doc); err != nil {
 			return nil, fmt.Errorf("%s: %w", doc, err)
 		}
-		for _, test := range tests {
-			test.document = len(suite.documents)
-			suite.Tests = append(suite.Tests, test)
-		}
-		suite.documents = append(suite.documents, doc)
 	}
 	if len(suite.Tests) == 0 {
 		return nil, fmt.Errorf("%s: no tests found", file.Name)
@@ -80,25 +78,28 @@ func parseSuite(file File) (*Suite, error) {
 	return suite, nil
 }
 
-func decodeTests(document any) ([]Test, error) {
-	fields, _ := document.(map[string]any)
+func (s *Suite) add(doc Document) error {
+	fields, _ := doc.Value.(map[string]any)
 	items, ok := fields[testsKey].([]any)
 	if !ok {
-		return nil, errors.New(`no tests found: want a list under "tests"`)
+		return errors.New(`no tests found: want a list under "tests"`)
 	}
-	tests := make([]Test, len(items))
 	for i, item := range items {
+		test := Test{document: len(s.documents)}
 		encoded, _ := json.Marshal(item) // Decoded values always encode.
-		decoder := json.NewDecoder(strings.NewReader(string(encoded)))
+		decoder := json.NewDecoder(bytes.NewReader(encoded))
 		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&tests[i]); err != nil {
-			return nil, fmt.Errorf("test %d: %s", i+1, strings.TrimPrefix(err.Error(), "json: "))
+		if err := decoder.Decode(&test); err != nil {
+			return fmt.Errorf("test %d: %s", i+1, strings.TrimPrefix(err.Error(), "json: "))
 		}
-		if tests[i].InputPath == "" {
-			return nil, fmt.Errorf("test %d: inputPath is missing", i+1)
+		if test.InputPath == "" {
+			return fmt.Errorf("test %d: inputPath is missing", i+1)
 		}
+		s.Tests = append(s.Tests, test)
 	}
-	return tests, nil
+	delete(fields, testsKey)
+	s.documents = append(s.documents, doc)
+	return nil
 }
 
 // beside returns the path of a file that the suite names.
@@ -125,17 +126,17 @@ func (s *Suite) Resource(test Test) (*unstructured.Unstructured, error) {
 	return objects[0], nil
 }
 
-// Script reads the health.lua beside the suite. The error wraps fs.ErrNotExist if there is none.
-func (s *Suite) Script() (File, error) {
-	return ReadFile(s.beside(scriptFile))
-}
-
-// ExactScript is for a suite in a wildcard directory, GROUP/_. It returns the script in the same tree for the kind
-// called name, which Argo CD prefers even in the wildcard's own tests.
-func (s *Suite) ExactScript(name string) (File, bool) {
-	if dir, _ := filepath.Abs(s.beside(".")); filepath.Base(dir) != "_" || !filepath.IsLocal(name) {
-		return File{}, false
+// ScriptPath returns the health.lua beside the suite, or "" if there is none. In a wildcard directory, GROUP/_, the
+// kind's own script in the same tree comes first: Argo CD prefers it even in the wildcard's own tests.
+func (s *Suite) ScriptPath(kind string) string {
+	path, exact := s.beside(scriptFile), s.beside(filepath.Join("..", "..", kind, scriptFile))
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return ""
 	}
-	script, err := ReadFile(s.beside(filepath.Join("..", "..", name, scriptFile)))
-	return script, err == nil
+	if dir, _ := filepath.Abs(s.beside(".")); filepath.Base(dir) == "_" && filepath.IsLocal(kind) {
+		if _, err := os.Stat(exact); err == nil {
+			return exact
+		}
+	}
+	return path
 }

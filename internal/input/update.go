@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/net/html/charset"
 
 	"argocd-health/internal/yamlnode"
 )
@@ -18,38 +19,63 @@ import (
 // Updated returns the bytes of the suite's file, changed only so far that the tests at the given indexes expect another
 // health.
 func (s *Suite) Updated(wanted map[int]*health.HealthStatus) ([]byte, error) {
-	tests := slices.Clone(s.Tests)
-	items, isChanged := make([][]*yaml.Node, len(s.documents)), make([]bool, len(s.documents))
+	tests, items := slices.Clone(s.Tests), make([][]*yaml.Node, len(s.documents))
 	for i, test := range tests {
 		if status, ok := wanted[i]; ok {
-			tests[i].HealthStatus, isChanged[test.document] = status, true
+			tests[i].HealthStatus = status
 		}
 		items[test.document] = append(items[test.document], expectation(tests[i].HealthStatus))
 	}
-
-	var all []yamlnode.Splice
-	offset, line := 0, 1
-	for i, doc := range s.documents {
-		for ; line < doc.Line; line++ {
-			offset += strings.IndexByte(s.file.Text[offset:], '\n') + 1
-		}
-		offset += strings.Index(s.file.Text[offset:], doc.Text)
-		if isChanged[i] {
-			splices, err := yamlnode.SetItems(doc.Text, testsKey, items[i])
-			if err != nil {
-				return nil, err
-			}
-			for _, splice := range splices {
-				all = append(all, yamlnode.Splice{Start: offset + splice.Start, End: offset + splice.End, Text: splice.Text})
-			}
-		}
-		offset, line = offset+len(doc.Text), line+strings.Count(doc.Text, "\n")
-	}
-	data, err := s.file.spliced(all)
+	data, err := s.reread()
 	if err != nil {
 		return nil, err
 	}
-	return data, s.checkMeaning(data, tests)
+	// Neither way fails, as the file has been read. A byte order mark stays in the text.
+	encoding, _, _ := charset.DetermineEncoding(data, "text/plain; charset=utf-8")
+	saved, _ := encoding.NewDecoder().String(string(data))
+	data, _ = encoding.NewEncoder().Bytes(s.setItems(saved, items))
+	if err := s.checkMeaning(data, tests); err != nil {
+		return nil, fmt.Errorf("%w; edit it by hand", err)
+	}
+	return data, nil
+}
+
+// setItems gives each document its items. saved is the suite's text with the line ends that it has on disk.
+func (s *Suite) setItems(saved string, items [][]*yaml.Node) []byte {
+	rest, line := strings.TrimPrefix(saved, "\uFEFF"), 1
+	edited, text := []byte(strings.TrimSuffix(saved, rest)), s.text
+	// take cuts some bytes off text, and returns them as they were saved.
+	take := func(count int) string {
+		from := rest
+		for range count {
+			if strings.HasPrefix(rest, "\r\n") {
+				rest = rest[1:]
+			}
+			rest = rest[1:]
+		}
+		text, line = text[count:], line+strings.Count(text[:count], "\n")
+		return from[:len(from)-len(rest)]
+	}
+	for i, doc := range s.documents {
+		for line < doc.Line {
+			edited = append(edited, take(strings.IndexByte(text, '\n')+1)...)
+		}
+		edited = append(edited, take(strings.Index(text, doc.Text))...)
+		edited = append(edited, yamlnode.SetItems(take(len(doc.Text)), testsKey, items[i])...)
+	}
+	return append(edited, rest...)
+}
+
+// reread returns the file as it is on disk, with its encoding and line ends.
+func (s *Suite) reread() ([]byte, error) {
+	if info, err := os.Stat(s.Path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	data, err := os.ReadFile(s.Path)
+	if file, _ := read(s.Path, bytes.NewReader(data)); err == nil && file.Text != s.text {
+		return nil, errors.New("it has changed since it was read")
+	}
+	return data, err
 }
 
 func expectation(status *health.HealthStatus) *yaml.Node {
@@ -62,30 +88,22 @@ func expectation(status *health.HealthStatus) *yaml.Node {
 
 // checkMeaning fails unless data is the suite with these tests, and with all else as it was.
 func (s *Suite) checkMeaning(data []byte, tests []Test) error {
-	var updated *Suite
 	file, err := read("the new text", bytes.NewReader(data))
-	if err == nil {
-		updated, err = parseSuite(file)
-	}
 	if err != nil {
-		return fmt.Errorf("%w; edit it by hand", err)
+		return err
+	}
+	updated, err := parseSuite(file)
+	if err != nil {
+		return err
 	}
 	for i, test := range tests {
 		if i >= len(updated.Tests) || !reflect.DeepEqual(test, updated.Tests[i]) {
-			return fmt.Errorf("test %d would not read back as meant; edit it by hand", i+1)
+			return fmt.Errorf("test %d would not read back as meant", i+1)
 		}
 	}
-	if len(updated.Tests) != len(tests) || !slices.EqualFunc(s.documents, updated.documents, equalButForTests) {
-		return errors.New("a value outside the tests would change, as through an anchor; edit it by hand")
+	isSame := func(a, b Document) bool { return reflect.DeepEqual(a.Value, b.Value) }
+	if len(updated.Tests) != len(tests) || !slices.EqualFunc(s.documents, updated.documents, isSame) {
+		return errors.New("a value outside the tests would change, as through an anchor")
 	}
 	return nil
-}
-
-func equalButForTests(a, b Document) bool {
-	rest := func(doc Document) map[string]any {
-		fields := maps.Clone(doc.Value.(map[string]any))
-		delete(fields, testsKey)
-		return fields
-	}
-	return reflect.DeepEqual(rest(a), rest(b))
 }

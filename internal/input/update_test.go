@@ -9,6 +9,8 @@ import (
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // update makes each test of the input "bad" want status.
@@ -88,8 +90,11 @@ func TestUpdatedChangesOnlyTheValue(t *testing.T) {
 				func(text string) string { return text },
 				func(text string) string { return text + "\n" },
 				func(text string) string { return strings.ReplaceAll(text+"\n", "\n", "\r\n") },
+				func(text string) string { return strings.ReplaceAll(text+"\n", "\n", "\r") },
 			}
-			for _, marked := range encodings {
+			for _, marked := range []encoding.Encoding{
+				unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+			} {
 				saves = append(saves, func(text string) string {
 					text, _ = marked.NewEncoder().String(text)
 					return text
@@ -116,6 +121,25 @@ func FuzzUpdatedMessage(f *testing.F) {
 			require.NoError(t, err, got)
 		}
 	})
+}
+
+func TestUpdatedKeepsMixedLineEnds(t *testing.T) {
+	t.Parallel()
+	before, after := sides("# a\r\n---\ntests:\r\n- inputPath: ok\n- inputPath: bad«¦\r\n  healthStatus:\r\n    status: Degraded»\n")
+	got, err := update(t, before, degraded(""))
+	require.NoError(t, err)
+	assert.Equal(t, after, got)
+}
+
+func TestUpdatedRefusesAFileThatHasChanged(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), suiteFile)
+	require.NoError(t, os.WriteFile(path, []byte(oneTest), 0o600))
+	suite, err := LoadSuite(path)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(path, []byte(oneTest+" {status: Suspended}"), 0o600))
+	_, err = suite.Updated(map[int]*health.HealthStatus{0: degraded("")})
+	require.ErrorContains(t, err, "it has changed since it was read")
 }
 
 func TestUpdatedRefusesToChangeMore(t *testing.T) {

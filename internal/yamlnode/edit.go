@@ -1,13 +1,13 @@
 package yamlnode
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
 // End is the step of a path that adds an item to a sequence.
@@ -43,14 +43,8 @@ func Mapping(pairs ...string) *yaml.Node {
 
 // Encode writes a node, indented by two.
 func Encode(node *yaml.Node) (string, error) {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(node); err != nil {
-		return "", err
-	}
-	err := encoder.Close()
-	return text.String(), err
+	text, err := kyaml.MarshalWithOptions(node, &kyaml.EncoderOptions{SeqIndent: kyaml.WideSequenceStyle})
+	return string(text), err
 }
 
 // Edit gives the value at a path. The mappings on the way are made if need be.
@@ -80,32 +74,28 @@ func Apply(text string, edits []Edit) (string, error) {
 }
 
 func set(node *yaml.Node, path []string, value *yaml.Node) error {
-	if len(path) == 0 {
-		value.LineComment = node.LineComment
-		*node = *value
-		return nil
-	}
-	if node = Resolve(node); node.ShortTag() == "!!null" {
-		*node = yaml.Node{Kind: yaml.MappingNode}
-	}
-	next := child(node, path[0])
-	if next == nil && len(path) > 1 {
-		next = Resolve(node, path[0])
-	}
-	switch {
-	case next != nil:
-	case node.Kind == yaml.SequenceNode && path[0] == End:
-		next = Mapping()
-		node.Content = append(node.Content, next)
-	case node.Kind == yaml.MappingNode:
-		if next = Mapping(); len(node.Content) == 0 {
-			node.Style = 0 // It was written as {}.
+	for i, step := range path {
+		if node = Resolve(node); isNull(node) || node.Kind == yaml.MappingNode && len(node.Content) == 0 {
+			node.Kind, node.Tag, node.Style = yaml.MappingNode, "", 0 // What is added to {} reads better as a block.
 		}
-		node.Content = append(node.Content, String(path[0]), next)
-	default:
-		return fmt.Errorf("line %d is not a mapping", node.Line)
+		// The last step overrides an alias or a merge, so that no other value changes.
+		if next := Resolve(node, step); next != nil && i < len(path)-1 {
+			node = next
+			continue
+		}
+		var find kyaml.Filter = kyaml.LookupCreate(yaml.MappingNode, step)
+		if step == End {
+			find = kyaml.Append(Mapping())
+		}
+		found, err := kyaml.NewRNode(node).Pipe(find)
+		if found == nil || err != nil {
+			return fmt.Errorf("line %d has no place for it", node.Line)
+		}
+		node = found.YNode()
 	}
-	return set(next, path[1:], value)
+	value.LineComment = node.LineComment
+	*node = *value
+	return nil
 }
 
 // keepValues avoids the styles in which the YAML library writes a value that reads back as another.

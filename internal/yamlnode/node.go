@@ -4,10 +4,13 @@ package yamlnode
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
 )
+
+const mergeKey = "<<"
 
 // Parse returns the root of text, or nil. Nodes serve to find lines in text that has been decoded, so an error can be
 // ignored.
@@ -33,31 +36,38 @@ func Pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	}
 }
 
-// child returns the last value of a key or the item at an index, or nil.
-func child(node *yaml.Node, step string) *yaml.Node {
-	if index, err := strconv.Atoi(step); err == nil && node != nil && node.Kind == yaml.SequenceNode && index < len(node.Content) {
-		return node.Content[index]
-	}
-	var found *yaml.Node
-	for key, value := range Pairs(node) {
-		if key.Value == step {
-			found = value
-		}
-	}
-	return found
+// Resolve follows a path of keys and indexes, or returns nil. Unlike kyaml's Lookup, it goes through aliases and merges,
+// and takes the last value of a key, as Kubernetes does. The node must have decoded without error, which rules out a cycle.
+func Resolve(node *yaml.Node, path ...string) *yaml.Node {
+	return resolve(node, func(key, step string) bool { return key == step }, path...)
 }
 
-// Resolve follows a path of keys and indexes, through aliases and merges. It returns nil if that leads nowhere. The node
-// must have decoded without error, which rules out a cycle of merges.
-func Resolve(node *yaml.Node, path ...string) *yaml.Node {
+func resolve(node *yaml.Node, matches func(key, step string) bool, path ...string) *yaml.Node {
 	if node == nil {
 		return nil
 	}
 	if node = cmp.Or(node.Alias, node); len(path) == 0 {
 		return node
 	}
-	if value := child(node, path[0]); value != nil {
-		return Resolve(value, path[1:]...)
+	var found *yaml.Node
+	if index, err := strconv.Atoi(path[0]); err == nil && node.Kind == yaml.SequenceNode && index < len(node.Content) {
+		found = node.Content[index]
 	}
-	return Resolve(child(node, "<<"), path...)
+	for key, value := range Pairs(node) {
+		switch {
+		case matches(key.Value, path[0]):
+			found = value
+		case key.Value == mergeKey && value.Kind == yaml.SequenceNode:
+			for _, merged := range slices.Backward(value.Content) {
+				found = cmp.Or(resolve(merged, matches, path[0]), found)
+			}
+		case key.Value == mergeKey:
+			found = cmp.Or(resolve(value, matches, path[0]), found)
+		}
+	}
+	return resolve(found, matches, path[1:]...)
+}
+
+func isNull(node *yaml.Node) bool {
+	return node == nil || node.ShortTag() == "!!null"
 }

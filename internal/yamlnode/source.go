@@ -9,22 +9,24 @@ import (
 
 const (
 	// breaks end a line, to the YAML library.
-	breaks = "\n\u0085\u2028\u2029"
+	breaks = "\r\n\u0085\u2028\u2029"
 	blanks = " \t" + breaks
+	// filler is the pattern of a blank, or of a comment and its line end.
+	filler = `\s|#[^\r\n]*[\r\n]`
 
 	blockStyles = yaml.LiteralStyle | yaml.FoldedStyle
 )
 
 var (
 	// properties matches the anchor and the tag before a value.
-	properties = regexp.MustCompile(`^((\s|#.*\n)*(&[\w-]+|!\S*))*`)
-	gap        = regexp.MustCompile(`^(\s|#.*\n)*`)
+	properties = regexp.MustCompile(`^((` + filler + `)*(&[\w-]+|!\S*))*`)
+	gap        = regexp.MustCompile(`^(` + filler + `)*`)
+	closer     = regexp.MustCompile(`^(,|` + filler + `)*[]}]`)
 	colon      = regexp.MustCompile(`^\s*:`)
 	quoted     = regexp.MustCompile(`^("([^"\\]|\\(?s:.))*"|'([^']|'')*')`)
-	header     = regexp.MustCompile(`^[|>][-+\d]*`)
-	closer     = regexp.MustCompile(`^([\s,]|#.*\n)*[]}]`)
-	comment    = regexp.MustCompile(`\s*#.*`)
-	restOfLine = regexp.MustCompile(`^.*`)
+	comment    = regexp.MustCompile(`\s*#[^\r\n]*`)
+	restOfLine = regexp.MustCompile(`^[^\r\n]*`)
+	lineEnd    = regexp.MustCompile(`\r\n?|\n`)
 )
 
 // source finds the bytes of a node. The YAML library gives only the line and the character at which it begins.
@@ -37,6 +39,9 @@ type source struct {
 func newSource(text string) source {
 	s := source{text: text, lines: []int{0}}
 	for offset, char := range text {
+		if char == '\n' && strings.HasSuffix(text[:offset], "\r") {
+			continue
+		}
 		if s.chars = append(s.chars, offset); strings.ContainsRune(breaks, char) {
 			s.lines = append(s.lines, len(s.chars))
 		}
@@ -50,23 +55,23 @@ func (s source) skip(at int, pattern *regexp.Regexp) int {
 	return at + len(pattern.FindString(s.text[at:]))
 }
 
-// position returns where a node begins, with its anchor and tag.
-func (s source) position(node *yaml.Node) int {
-	// An empty value at the end of the text may lie past it.
-	line := s.lines[min(node.Line, len(s.lines))-1]
-	return s.chars[min(line+node.Column, len(s.chars))-1]
-}
-
 // start returns where a node begins, after its anchor and tag.
 func (s source) start(node *yaml.Node) int {
-	at := s.position(node)
-	if node.Anchor != "" || node.Style&yaml.TaggedStyle != 0 {
-		at = s.skip(at, properties)
-	}
+	// An empty value at the end of the text may lie past it.
+	line := s.lines[min(node.Line, len(s.lines))-1]
+	at := s.skipProperties(s.chars[min(line+node.Column, len(s.chars))-1], node)
 	if isOmitted(node) {
 		return at
 	}
 	return s.skip(at, gap)
+}
+
+// skipProperties passes a node's anchor and tag, but not those of its first key.
+func (s source) skipProperties(at int, node *yaml.Node) int {
+	if node.Anchor == "" && node.Style&yaml.TaggedStyle == 0 {
+		return at
+	}
+	return s.skip(at, properties)
 }
 
 // end returns the offset after a node's last character.
@@ -99,24 +104,21 @@ func (s source) skipWords(at int, value string) int {
 	return at
 }
 
-// comments returns those that lie between two offsets, around and in a node, each with the blanks before it.
-func (s source) comments(from, to int, node *yaml.Node) (found []string) {
-	var visit func(*yaml.Node)
-	visit = func(node *yaml.Node) {
-		for _, inner := range node.Content {
-			visit(inner)
+// comments returns those that lie between two offsets, around and in nodes, each with the blanks before it.
+func (s source) comments(from, to int, nodes ...*yaml.Node) (found string) {
+	for _, node := range nodes {
+		start, end := s.start(node), s.end(node)
+		switch {
+		case len(node.Content) > 0:
+			found += s.comments(from, end, node.Content...)
+		case node.Style&blockStyles != 0:
+			found += s.comments(from, s.skip(start, restOfLine))
+		default:
+			found += s.comments(from, start)
 		}
-		if node.Kind != yaml.ScalarNode {
-			return
-		}
-		start := s.start(node)
-		if node.Style&blockStyles != 0 {
-			start = s.skip(start, restOfLine)
-		}
-		found, from = append(found, comment.FindAllString(s.text[from:start], -1)...), s.end(node)
+		from = end
 	}
-	visit(node)
-	return append(found, comment.FindAllString(s.text[from:to], -1)...)
+	return found + strings.Join(comment.FindAllString(s.text[from:to], -1), "")
 }
 
 // isOmitted reports whether a node is a null that is written as nothing.

@@ -1,17 +1,22 @@
 package yamlnode
 
 import (
-	"reflect"
+	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
-	yamlv2 "go.yaml.in/yaml/v2"
 	"go.yaml.in/yaml/v3"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// jsonEscapes turns Go's escapes into those that both YAML and JSON know.
-var jsonEscapes = strings.NewReplacer(`\\`, `\\`, `\x`, `\u00`, `\a`, `\u0007`, `\v`, `\u000b`)
+var (
+	// jsonEscapes turns Go's escapes into those that both YAML and JSON know.
+	jsonEscapes = strings.NewReplacer(`\\`, `\\`, `\x`, `\u00`, `\a`, `\u0007`, `\v`, `\u000b`)
+	// blockIndent matches up to the first character of a block scalar's lines.
+	blockIndent = regexp.MustCompile(`[\r\n]( +)\S`)
+)
 
 // spell writes a value on one line, in the given style if that can hold it.
 func spell(value *yaml.Node, style yaml.Style, inFlow bool) string {
@@ -19,7 +24,7 @@ func spell(value *yaml.Node, style yaml.Style, inFlow bool) string {
 	case isNull(value):
 		return "null"
 	case value.Kind == yaml.MappingNode:
-		return "{" + strings.Join(spellPairs(value, style), ", ") + "}"
+		return "{" + spellPairs(value, style) + "}"
 	case !isPrintable(text):
 	case style&yaml.SingleQuotedStyle != 0:
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
@@ -30,39 +35,47 @@ func spell(value *yaml.Node, style yaml.Style, inFlow bool) string {
 }
 
 // spellPairs is for a mapping in flow style.
-func spellPairs(mapping *yaml.Node, style yaml.Style) (pairs []string) {
+func spellPairs(mapping *yaml.Node, style yaml.Style) string {
+	var pairs []string
 	for key, value := range Pairs(mapping) {
 		pairs = append(pairs, spell(key, style, true)+": "+spell(value, style, true))
 	}
-	return pairs
+	return strings.Join(pairs, ", ")
 }
 
-// needsNoQuotes asks two libraries, as they differ on words such as "no" and on dates.
+// needsNoQuotes reports whether text reads back as itself, also in YAML 1.1, where "no" is a boolean.
 func needsNoQuotes(text string, inFlow bool) bool {
 	probe := "k: " + text
 	if inFlow {
 		probe = "{" + probe + "}"
 	}
-	for _, unmarshal := range []func([]byte, any) error{yamlv2.Unmarshal, yaml.Unmarshal} {
-		var got map[string]any
-		if unmarshal([]byte(probe), &got) != nil || !reflect.DeepEqual(got, map[string]any{"k": text}) {
-			return false
-		}
-	}
-	return true
+	var got map[string]any
+	return yaml.Unmarshal([]byte(probe), &got) == nil && got["k"] == text && !kyaml.IsValueNonString(text)
 }
 
-// spellBlock returns the header and the lines of a block scalar, or false if a plain "|" or ">" cannot hold text.
-func spellBlock(text string, style yaml.Style, indent string) (head, body string, ok bool) {
-	lines, isEnded := strings.CutSuffix(text, "\n")
-	if head = "|"; style&yaml.FoldedStyle != 0 && !strings.Contains(lines, "\n") {
+// spellLines is for a mapping in block style.
+func spellLines(mapping *yaml.Node, indent, step int) (lines string) {
+	for key, value := range Pairs(mapping) {
+		lines += "\n" + strings.Repeat(" ", indent) + key.Value + ":"
+		lines += cmp.Or(spellLines(value, indent+step, step), " "+spell(value, 0, false))
+	}
+	return lines
+}
+
+// spellBlock returns the header and the lines of a block scalar like old, or quotes a value that "|" or ">" cannot hold.
+func spellBlock(value *yaml.Node, style yaml.Style, old string) (head, lines string) {
+	text, isEnded := strings.CutSuffix(value.Value, "\n")
+	indent := blockIndent.FindStringSubmatch(old)
+	if indent == nil || text == "" || text != strings.TrimSpace(text) || !isPrintable(strings.ReplaceAll(text, "\n", "")) {
+		return spell(value, yaml.DoubleQuotedStyle, false), ""
+	}
+	if head = "|"; style&yaml.FoldedStyle != 0 && !strings.Contains(text, "\n") {
 		head = ">"
 	}
 	if !isEnded {
 		head += "-"
 	}
-	body = strings.ReplaceAll("\n"+lines, "\n", "\n"+indent)
-	return head, body, lines != "" && lines == strings.TrimSpace(lines) && isPrintable(strings.ReplaceAll(lines, "\n", ""))
+	return head, strings.ReplaceAll("\n"+text, "\n", "\n"+indent[1])
 }
 
 func isPrintable(text string) bool {

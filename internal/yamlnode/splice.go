@@ -2,100 +2,96 @@ package yamlnode
 
 import (
 	"cmp"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// Splice puts Text in place of the bytes from Start up to End.
-type Splice struct {
-	Start, End int
-	Text       string
-}
-
-// blockIndent matches up to the first character of a block scalar's lines.
-var blockIndent = regexp.MustCompile(`^\s*\n( +)\S`)
-
-// SetItems returns the splices, in order, that give each item of the list under a key the fields of its mapping in
-// wanted. Values are strings, nulls, and mappings of strings, in which an empty string is as good as none.
+// SetItems returns a YAML document in which each item of the list under key has the fields of its mapping in wanted.
+// Values are strings, nulls, and mappings of strings, in which an empty string is as good as none.
 //
-// Only a value that differs is written, and always in the item itself. So an item that shares an anchor which has
-// changed gets its own copy of the old value. YAML has forms that this gets wrong: read the result before you keep it.
-func SetItems(text, key string, wanted []*yaml.Node) ([]Splice, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, err
+// It changes the text in place, since kyaml would lose the layout. Only a value that differs is written, and always in
+// the item itself. So an item that shares an anchor which has changed gets its own copy of the old value. YAML has
+// forms that this gets wrong: read the result before you keep it.
+func SetItems(text, key string, wanted []*yaml.Node) string {
+	list := Resolve(Parse(text), key)
+	if list == nil || len(list.Content) != len(wanted) {
+		return text
 	}
-	s := splicer{source: newSource(text), step: cmp.Or(indentStep(&document), 2)}
-	if list := Resolve(document.Content[0], key); list != nil && len(list.Content) == len(wanted) {
-		for i, item := range list.Content {
-			s.setFields(item, wanted[i])
-		}
+	s := splicer{source: newSource(text), step: indentStep(list.Content)}
+	for i, item := range list.Content {
+		s.setFields(item, wanted[i])
 	}
-	slices.SortStableFunc(s.splices, func(a, b Splice) int { return a.Start - b.Start })
-	return s.splices, nil
+	return s.result()
 }
 
 // splicer also changes the nodes, so that the aliases further down see each change.
 type splicer struct {
 	source
-	// step is how far the document indents a mapping.
 	step    int
-	splices []Splice
+	splices []splice
 }
 
-func (s *splicer) splice(start, end int, text string) {
-	s.splices = append(s.splices, Splice{start, end, text})
+// splice puts text in place of the bytes from start up to end.
+type splice struct {
+	start, end int
+	text       string
+}
+
+func (s *splicer) replace(start, end int, text string) {
+	s.splices = append(s.splices, splice{start, end, text})
+}
+
+// addBelow adds lines, each with a line end before it, below the line that has the offset.
+func (s *splicer) addBelow(at int, lines string) {
+	at = s.skip(at, restOfLine)
+	s.replace(at, at, lines)
+}
+
+// result makes the splices. Their lines end as the text's first does.
+func (s *splicer) result() string {
+	slices.SortStableFunc(s.splices, func(a, b splice) int { return a.start - b.start })
+	var text strings.Builder
+	newline, at := cmp.Or(lineEnd.FindString(s.text), "\n"), 0
+	for _, next := range s.splices {
+		text.WriteString(s.text[at:max(at, next.start)])
+		text.WriteString(lineEnd.ReplaceAllString(next.text, newline))
+		at = next.end
+	}
+	return text.String() + s.text[at:]
 }
 
 // setFields is for a mapping, or an alias of one.
 func (s *splicer) setFields(node, wanted *yaml.Node) {
 	start, end := s.start(node), s.end(node)
-	last, lastKey := start+len("{"), &yaml.Node{}
-	for key, value := range Pairs(node) {
-		last, lastKey = s.end(value), key
+	last, lastKey, keyAt := start+len("{"), &yaml.Node{}, map[string]int{}
+	for i := 0; i < len(node.Content); i += 2 {
+		last, lastKey = s.end(node.Content[i+1]), node.Content[i]
+		keyAt[strings.ToLower(lastKey.Value)] = i
 	}
-	added, have := Mapping(), fields(node)
-	for key, value := range Pairs(wanted) {
-		if holds(have[strings.ToLower(key.Value)], value) {
-			continue
-		}
-		if ownKey, own := ownField(node, key.Value); own != nil {
-			s.setValue(ownKey, own, value, isFlow(node))
+	added := Mapping()
+	for key, value := range Pairs(lacking(node, wanted)) {
+		if i, ok := keyAt[strings.ToLower(key.Value)]; ok {
+			s.setValue(node.Content[i], node.Content[i+1], value, isFlow(node))
 		} else {
-			added.Content = append(added.Content, key, withoutEmpty(value))
+			added.Content = append(added.Content, key, lacking(nil, value))
 		}
 	}
 	// Quoted keys may be JSON, which must stay JSON.
 	switch style := lastKey.Style; {
 	case len(added.Content) == 0:
 	case node.Kind == yaml.AliasNode:
-		s.splice(start, end, "{<<: *"+node.Value+", "+strings.Join(spellPairs(added, style), ", ")+"}")
-		*node = yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{String("<<"), node.Alias}}
+		s.replace(start, end, "{<<: *"+node.Value+", "+spellPairs(added, style)+"}")
+		*node = yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{String(mergeKey), node.Alias}}
 	case len(node.Content) == 0:
-		s.splice(last, last, strings.Join(spellPairs(added, style), ", "))
+		s.replace(last, last, spellPairs(added, style))
 	case isFlow(node):
-		s.splice(last, last, ", "+strings.Join(spellPairs(added, style), ", "))
+		s.replace(last, last, ", "+spellPairs(added, style))
 	default:
-		s.addLines(end, added, lastKey.Column-1)
+		s.addBelow(end, spellLines(added, lastKey.Column-1, s.step))
 	}
 	node.Content = append(node.Content, added.Content...)
-}
-
-// addLines writes a mapping below the line that has the offset.
-func (s *splicer) addLines(at int, mapping *yaml.Node, indent int) {
-	at = s.skip(at, restOfLine)
-	for key, value := range Pairs(mapping) {
-		line := "\n" + strings.Repeat(" ", indent) + key.Value + ":"
-		if len(value.Content) == 0 {
-			line += " " + spell(value, 0, false)
-		}
-		s.splice(at, at, line)
-		s.addLines(at, value, indent+s.step)
-	}
 }
 
 func (s *splicer) setValue(key, node, wanted *yaml.Node, inFlow bool) {
@@ -103,121 +99,59 @@ func (s *splicer) setValue(key, node, wanted *yaml.Node, inFlow bool) {
 		s.setFields(node, wanted)
 		return
 	}
-	wanted = withoutEmpty(wanted)
-	start, end := s.start(node), s.end(node)
-	// lead is after the colon, and after the value's anchor, which stays.
-	lead := s.skip(s.end(key), colon)
-	if s.position(node) < start {
-		lead = s.skip(lead, properties)
+	wanted = lacking(nil, wanted)
+	start, end, style := s.start(node), s.end(node), node.Style
+	if isNull(node) {
+		style = key.Style
 	}
-	switch {
-	case len(wanted.Content) > 0 && !inFlow:
-		s.splice(lead, end, strings.Join(s.comments(lead, end, node), ""))
-		s.addLines(end, wanted, key.Column-1+s.step)
-	case node.Kind == yaml.MappingNode:
-		if !isFlow(node) {
-			end = s.skip(end, restOfLine)
-		}
-		kept := strings.Join(s.comments(lead, end, node), "")
-		if kept != "" && isFlow(node) {
-			kept += "\n" + strings.Repeat(" ", key.Column-1)
-		}
-		s.splice(lead, end, " null"+kept)
-	case node.Style&blockStyles != 0:
-		s.setBlock(node, wanted)
-	case isOmitted(node):
-		s.splice(lead, lead, " "+spell(wanted, key.Style, inFlow))
-	case isNull(node):
-		s.splice(start, end, spell(wanted, key.Style, inFlow))
-	default:
-		s.splice(start, end, spell(wanted, node.Style, inFlow))
+	// The new value is a head, then the old one's comments, then any lines below.
+	head, lines := spell(wanted, style, inFlow), ""
+	// A block's last line break is the file's, which may have none.
+	if style&blockStyles != 0 && (end < len(s.text) || !strings.HasSuffix(wanted.Value, "\n")) {
+		head, lines = spellBlock(wanted, style, s.text[start:end])
+	} else if len(wanted.Content) > 0 && !inFlow {
+		head, lines = "", spellLines(wanted, key.Column-1+s.step, s.step)
 	}
+	if head == "" || node.Kind == yaml.MappingNode || isOmitted(node) {
+		start, head = s.skipProperties(s.skip(s.end(key), colon), node), strings.TrimRight(" "+head, " ")
+	}
+	comments := s.comments(start, end, node)
+	if comments != "" && isFlow(node) {
+		comments += "\n" + strings.Repeat(" ", key.Column-1)
+	}
+	s.replace(start, end, head+comments)
+	s.addBelow(end, lines)
 	*node = *wanted
 }
 
-// setBlock replaces a block scalar, but not the comment after its header.
-func (s *splicer) setBlock(node, wanted *yaml.Node) {
-	start, end := s.start(node), s.end(node)
-	lines := s.skip(start, restOfLine)
-	head, body := spell(wanted, yaml.DoubleQuotedStyle, false), ""
-	// A block's last line break is the file's, which may have none.
-	if indent := blockIndent.FindStringSubmatch(s.text[lines:end]); indent != nil && (end < len(s.text) || !strings.HasSuffix(wanted.Value, "\n")) {
-		if blockHead, blockBody, ok := spellBlock(wanted.Value, node.Style, indent[1]); ok {
-			head, body = blockHead, blockBody
+// lacking returns wanted without the fields that node, which may be nil, already holds. As when Kubernetes decodes a
+// struct, keys have no case.
+func lacking(node, wanted *yaml.Node) *yaml.Node {
+	rest := *wanted
+	rest.Content = nil
+	for key, value := range Pairs(wanted) {
+		if !holds(resolve(node, strings.EqualFold, key.Value), value) {
+			rest.Content = append(rest.Content, key, value)
 		}
 	}
-	s.splice(start, s.skip(start, header), head)
-	s.splice(lines, end, body)
+	return &rest
 }
 
-// fields returns the values of a mapping as Kubernetes decodes it into a struct: keys have no case, and the last to be
-// written wins, even if it is merged.
-func fields(node *yaml.Node) map[string]*yaml.Node {
-	found := map[string]*yaml.Node{}
-	for key, value := range Pairs(Resolve(node)) {
-		switch {
-		case key.Value != "<<":
-			found[strings.ToLower(key.Value)] = Resolve(value)
-		case value.Kind == yaml.SequenceNode:
-			for _, merged := range slices.Backward(value.Content) {
-				maps.Copy(found, fields(merged))
-			}
-		default:
-			maps.Copy(found, fields(value))
-		}
-	}
-	return found
-}
-
-func ownField(node *yaml.Node, name string) (key, value *yaml.Node) {
-	for k, v := range Pairs(node) {
-		if strings.EqualFold(k.Value, name) {
-			key, value = k, v
-		}
-	}
-	return key, value
-}
-
-// holds reports whether a node, which may be nil, already is as wanted.
 func holds(node, wanted *yaml.Node) bool {
-	if node == nil || isNull(node) {
+	if isNull(node) {
 		return wanted.Kind == yaml.ScalarNode && wanted.Value == ""
 	}
-	have := fields(node)
-	for key, value := range Pairs(wanted) {
-		if !holds(have[strings.ToLower(key.Value)], value) {
-			return false
-		}
-	}
-	return node.Kind == wanted.Kind && node.Value == wanted.Value
+	return node.Kind == wanted.Kind && node.Value == wanted.Value && len(lacking(node, wanted).Content) == 0
 }
 
-func withoutEmpty(node *yaml.Node) *yaml.Node {
-	kept := *node
-	kept.Content = nil
-	for key, value := range Pairs(node) {
-		if value.Value != "" {
-			kept.Content = append(kept.Content, key, value)
+// indentStep returns how far the items indent a mapping.
+func indentStep(items []*yaml.Node) int {
+	for _, item := range items {
+		for key, value := range Pairs(item) {
+			if value.Kind == yaml.MappingNode && !isFlow(value) {
+				return value.Content[0].Column - key.Column
+			}
 		}
 	}
-	return &kept
-}
-
-func isNull(node *yaml.Node) bool {
-	return node.ShortTag() == "!!null"
-}
-
-// indentStep returns how far the first mapping under a key is indented, or 0.
-func indentStep(node *yaml.Node) int {
-	for key, value := range Pairs(node) {
-		if value.Kind == yaml.MappingNode && !isFlow(value) {
-			return value.Content[0].Column - key.Column
-		}
-	}
-	for _, inner := range node.Content {
-		if step := indentStep(inner); step > 0 {
-			return step
-		}
-	}
-	return 0
+	return 2
 }
