@@ -116,7 +116,7 @@ func (s *splicer) setValue(key, node, wanted *yaml.Node, inFlow bool) {
 		start, head = s.skipProperties(s.skip(s.end(key), colon), node), strings.TrimRight(" "+head, " ")
 	}
 	comments := s.comments(start, end, node)
-	if comments != "" && isFlow(node) {
+	if comments != "" && (inFlow || isFlow(node)) {
 		comments += "\n" + strings.Repeat(" ", key.Column-1)
 	}
 	s.replace(start, end, head+comments)
