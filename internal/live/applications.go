@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/argoproj/argo-cd/v3/pkg/apis/application"
@@ -57,12 +58,12 @@ func (r Reader) Read(ctx context.Context, namespace string, names []string) ([]*
 	if err != nil {
 		return nil, err
 	}
-	objects, err := home.applications(ctx, namespace, names)
+	found, err := home.applications(ctx, namespace, names)
 	if err != nil {
 		return nil, err
 	}
 	var apps []*Application
-	for _, obj := range objects {
+	for _, obj := range found {
 		app := &Application{}
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &app.Application); err != nil {
 			return nil, fmt.Errorf("cannot read the Application %s: %w", obj.GetName(), err)
@@ -75,16 +76,25 @@ func (r Reader) Read(ctx context.Context, namespace string, names []string) ([]*
 		}
 		apps = append(apps, app)
 	}
-	byName := func(a, b *Application) int {
+	slices.SortFunc(apps, func(a, b *Application) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
-	}
-	slices.SortFunc(apps, byName)
-	apps = slices.CompactFunc(apps, func(a, b *Application) bool { return byName(a, b) == 0 })
+	})
 	r.readResources(ctx, home, apps)
 	return apps, nil
 }
 
-func (c *cluster) applications(ctx context.Context, namespace string, names []string) (objects []*unstructured.Unstructured, err error) {
+func (c *cluster) applications(ctx context.Context, namespace string, names []string) (objects, error) {
+	if len(names) == 0 {
+		found, err := c.list(ctx, applications, namespace, func(cache.ObjectName) bool { return true })
+		if err != nil {
+			return nil, fmt.Errorf("cannot list the Applications: %w", err)
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("found no Application in %s; name their namespace with --namespace", cmp.Or(namespace, "any namespace"))
+		}
+		return found, nil
+	}
+	found := objects{}
 	for _, name := range names {
 		in := namespace
 		if before, after, ok := strings.Cut(name, "/"); ok {
@@ -97,16 +107,7 @@ func (c *cluster) applications(ctx context.Context, namespace string, names []st
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the Application %q: %w", name, err)
 		}
-		objects = append(objects, obj)
+		found[cache.MetaObjectToName(obj)] = obj
 	}
-	if len(names) > 0 {
-		return objects, nil
-	}
-	if err := c.list(ctx, applications, namespace, func(obj *unstructured.Unstructured) { objects = append(objects, obj) }); err != nil {
-		return nil, fmt.Errorf("cannot list the Applications: %w", err)
-	}
-	if len(objects) == 0 {
-		return nil, fmt.Errorf("found no Application in %s; name their namespace with --namespace", cmp.Or(namespace, "any namespace"))
-	}
-	return objects, nil
+	return found, nil
 }

@@ -1,33 +1,70 @@
 package live
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
+// probeTimeout is what a destination that is down costs.
+const probeTimeout = 10 * time.Second
+
+type cluster struct {
+	client    dynamic.Interface
+	discovery *discovery.DiscoveryClient
+}
+
+func connect(config *rest.Config) (_ *cluster, err error) {
+	config = rest.CopyConfig(config)
+	config.QPS = -1 // parallelLists is the limit.
+	c := &cluster{}
+	if c.client, err = dynamic.NewForConfig(config); err != nil {
+		return nil, err
+	}
+	c.discovery, err = discovery.NewDiscoveryClientForConfig(config)
+	return c, err
+}
+
+// reach returns the destination, if it answers.
+func (r Reader) reach(ctx context.Context, home *cluster, nameOrServer string) (*cluster, error) {
+	c, err := r.destination(home, nameOrServer)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	if err := c.discovery.RESTClient().Get().AbsPath("/api").Do(ctx).Error(); err != nil {
+		return nil, fmt.Errorf("cannot reach the destination %s: %w", nameOrServer, err)
+	}
+	return c, nil
+}
+
 // destination connects to the cluster that has this name or server in Argo CD. It never takes the credentials that
 // Argo CD has stored, so the user sees only what their own allow.
 func (r Reader) destination(home *cluster, nameOrServer string) (*cluster, error) {
-	context := r.Contexts[nameOrServer]
-	if context == "" {
+	name := r.Contexts[nameOrServer]
+	if name == "" {
 		if nameOrServer == appv1.KubernetesInClusterName || isSameServer(nameOrServer, appv1.KubernetesInternalAPIServerAddr) || isSameServer(nameOrServer, r.Home.Host) {
 			return home, nil
 		}
-		context = r.findContext(nameOrServer)
+		name = r.findContext(nameOrServer)
 	}
-	if context == "" {
+	if name == "" {
 		return nil, fmt.Errorf("the kubeconfig has no context for the destination %s; name one with --destination %[1]s=CONTEXT", nameOrServer)
 	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(r.Kubeconfig, context, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	config, err := clientcmd.NewNonInteractiveClientConfig(r.Kubeconfig, name, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the context %q: %w", context, err)
+		return nil, fmt.Errorf("cannot use the context %q: %w", name, err)
 	}
 	// Whoever asks to act as another user must not read other clusters as themselves.
 	if config.Timeout = r.Home.Timeout; r.Home.Impersonate.UserName != "" {
@@ -53,8 +90,4 @@ func (r Reader) findContext(nameOrServer string) string {
 func isSameServer(a, b string) bool {
 	plain := func(url string) string { return strings.TrimSuffix(strings.TrimSuffix(url, "/"), ":443") }
 	return strings.EqualFold(plain(a), plain(b))
-}
-
-func destinationOf(app *Application) string {
-	return cmp.Or(app.Spec.Destination.Server, app.Spec.Destination.Name)
 }

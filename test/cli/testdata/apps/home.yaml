@@ -68,11 +68,11 @@
 
 /api/v1:
   groupVersion: v1
-  resources: [{name: configmaps, kind: ConfigMap, namespaced: true}, {name: secrets, kind: Secret, namespaced: true}]
+  resources: [{name: configmaps, kind: ConfigMap, verbs: [list], namespaced: true}, {name: secrets, kind: Secret, verbs: [list], namespaced: true}]
 /api/v1/namespaces/shop/configmaps: {apiVersion: v1, kind: ConfigMapList, items: [{metadata: {name: settings, namespace: shop}}]}
 /apis/example.org/v1:
   groupVersion: example.org/v1
-  resources: [{name: backups/status, kind: Backup}, {name: backups, kind: Backup}, {name: xdatabases, kind: XDatabase}]
+  resources: [{name: backups/status, kind: Backup, verbs: [get]}, {name: backups, kind: Backup, verbs: [list]}, {name: xdatabases, kind: XDatabase, verbs: [list]}]
 /apis/example.org/v1/backups: {apiVersion: example.org/v1, kind: BackupList, items: [{metadata: {name: nightly}}]}
 /apis/example.org/v1/xdatabases:
   apiVersion: example.org/v1
