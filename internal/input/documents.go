@@ -1,7 +1,7 @@
 package input
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
@@ -10,10 +10,17 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v2"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// jsonStart tells JSON from YAML's flow style, in which keys are seldom quoted.
-var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+var (
+	// marker stands between YAML documents. Files that were joined with cat keep their byte order marks.
+	marker = regexp.MustCompile(`^\x{FEFF}?(?:%YAML .*|---|\.\.\.)(?:[ \t]*\n|[ \t]+|$)`)
+	// jsonStart tells JSON from YAML's flow style, in which keys are seldom quoted.
+	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+	// lenientJSON accepts what Kubernetes does.
+	lenientJSON = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+)
 
 // TemplateHint says what to do with a template that was given in place of its result.
 const TemplateHint = "it looks like a Helm template or another; render it first, as in: helm template CHART | argocd-health lint -"
@@ -46,32 +53,48 @@ func (d Document) String() string {
 
 // Documents yields the documents of the file, and stops after the first error.
 func (f File) Documents() iter.Seq2[Document, error] {
-	return f.documents(newBudget(f.Text), decodeSection)
+	return f.documents(newBudget(f.Text).decode)
 }
 
-func (f File) documents(budget *budget, decode func(line int, text string) iter.Seq2[Document, error]) iter.Seq2[Document, error] {
+func (f File) documents(decode func(Document) (any, error)) iter.Seq2[Document, error] {
 	return func(yield func(Document, error) bool) {
-		number := 1
-		for line, text := range sections(f.Text) {
-			for doc, err := range decode(line, text) {
-				doc.File, doc.Number = f.Name, number
-				if err == nil {
-					doc.Value, err = budget.convert(doc.Value, 0)
-				}
-				if err != nil {
-					yield(doc, fmt.Errorf("%s: %w", doc, err))
-					return
-				}
-				if doc.Value == nil {
-					continue
-				}
-				if !yield(doc, nil) {
-					return
-				}
-				number++
+		for rest, number, line := f.Text, 1, 1; rest != ""; {
+			start, end := firstDocument(rest)
+			doc := Document{File: f.Name, Number: number, Line: line + strings.Count(rest[:start], "\n"), Text: rest[start:end]}
+			rest, line = rest[end:], line+strings.Count(rest[:end], "\n")
+			var err error
+			if doc.Value, err = decode(doc); err != nil {
+				yield(doc, fmt.Errorf("%s: %w", doc, err))
+				return
+			}
+			if doc.Value == nil {
+				continue
+			}
+			if number++; !yield(doc, nil) {
+				return
 			}
 		}
 	}
+}
+
+// firstDocument returns the offsets of the JSON value that text begins with, or else of its YAML up to the next marker.
+// The readers of kubectl and Kustomize tell no line, and drop the document after a "..." without a word.
+func firstDocument(text string) (start, end int) {
+	skipSpace := func(offset int) int { return len(text) - len(strings.TrimLeft(text[offset:], " \t\n")) }
+	if start = len(marker.FindString(text)); jsonStart.MatchString(text[start:]) {
+		start = skipSpace(start)
+		if decoder := jsontext.NewDecoder(strings.NewReader(text[start:]), lenientJSON...); decoder.SkipValue() == nil {
+			return start, skipSpace(start + int(decoder.InputOffset()))
+		}
+	}
+	end = start
+	for line := range strings.Lines(text[start:]) {
+		if marker.MatchString(line) {
+			break
+		}
+		end += len(line)
+	}
+	return start, end
 }
 
 // Decode returns the value of the first YAML document in text, as Argo CD reads the YAML inside a setting.
@@ -83,104 +106,39 @@ func Decode(text string) (any, error) {
 	return newBudget(text).convert(value, 0)
 }
 
-// sections cuts text at its document markers, and yields each part with the number of its first line. Kubernetes' own
-// reader does not know "...", and would drop the document after it without a word.
-func sections(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		start, startLine, offset, number := 0, 1, 0, 0
-		for line := range strings.Lines(text) {
-			number++
-			offset += len(line)
-			rest, isMarker := cutMarker(line)
-			if !isMarker {
-				continue
-			}
-			if !yield(startLine, text[start:offset-len(line)]) {
-				return
-			}
-			start, startLine = offset-len(rest), number
-			if strings.TrimSpace(rest) == "" {
-				start, startLine = offset, number+1
-			}
-		}
-		yield(startLine, text[start:])
+// decode returns the value of a document. An error has the file's line numbers.
+func (b *budget) decode(doc Document) (any, error) {
+	value, err := parse(doc.Text)
+	if err == nil {
+		return b.convert(value, 0)
 	}
-}
-
-// cutMarker returns what follows the marker on a line that has one.
-func cutMarker(line string) (string, bool) {
-	// Files that were joined with cat keep their byte order marks.
-	line = strings.TrimPrefix(line, "\uFEFF")
-	if strings.HasPrefix(line, "%YAML ") {
-		return "", true
+	if errors.Is(err, ErrLimit) {
+		return nil, err
 	}
-	if !strings.HasPrefix(line, "---") && !strings.HasPrefix(line, "...") {
-		return "", false
-	}
-	rest := strings.TrimLeft(line[3:], " \t")
-	return rest, rest == "" || rest == "\n" || rest != line[3:]
-}
-
-func decodeSection(line int, text string) iter.Seq2[Document, error] {
-	return func(yield func(Document, error) bool) {
-		if jsonStart.MatchString(text) {
-			var more bool
-			if text, line, more = decodeJSON(line, text, yield); !more {
-				return
-			}
-		}
-		value, err := decodeYAMLAt(line, text)
-		yield(Document{Line: line, Text: text, Value: value}, err)
-	}
-}
-
-// decodeJSON yields the JSON values at the start of text. It returns the rest, which may be YAML, such as a comment.
-func decodeJSON(line int, text string, yield func(Document, error) bool) (rest string, restLine int, more bool) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	for offset := 0; ; {
-		rest = strings.TrimLeft(text[offset:], " \t\n")
-		line += strings.Count(text[offset:len(text)-len(rest)], "\n")
-		var value any
-		if decoder.Decode(&value) != nil {
-			return rest, line, true
-		}
-		offset = int(decoder.InputOffset())
-		source := text[len(text)-len(rest) : offset]
-		if !yield(Document{Line: line, Text: source, Value: value}, nil) {
-			return "", 0, false
-		}
-		line += strings.Count(source, "\n")
-	}
-}
-
-// decodeYAMLAt decodes text that begins on the given line of a file. An error has the file's line numbers.
-func decodeYAMLAt(line int, text string) (any, error) {
-	value, err := decodeYAML(text)
-	if err == nil || errors.Is(err, ErrLimit) {
-		return value, err
-	}
-	if line > 1 {
-		_, err = decodeYAML(strings.Repeat("\n", line-1) + text)
+	if doc.Line > 1 {
+		_, err = parse(strings.Repeat("\n", doc.Line-1) + doc.Text)
 	}
 	for _, trap := range traps {
-		if trap.text.MatchString(text) {
+		if trap.text.MatchString(doc.Text) {
 			return nil, fmt.Errorf("%w (%s)", err, trap.hint)
 		}
 	}
 	return nil, err
 }
 
-func decodeYAML(text string) (any, error) {
-	if len(text) > MaxDocumentBytes {
+// parse reads one JSON value or YAML document, with the parsers that Kubernetes uses.
+func parse(text string) (value any, err error) {
+	if jsonStart.MatchString(text) && jsontext.Value(text).IsValid(lenientJSON...) {
+		err = utiljson.Unmarshal([]byte(text), &value)
+		return value, err
+	}
+	if len(text) > maxDocumentBytes {
 		return nil, errDocument
 	}
-	var value, extra any
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	err := decoder.Decode(&value)
-	if err == nil {
+	if err = decoder.Decode(&value); err == nil {
 		// Decode stops at the end of a value, so only a second call finds a fault after it.
-		err = decoder.Decode(&extra)
+		err = decoder.Decode(new(any))
 	}
 	if err == nil || errors.Is(err, io.EOF) {
 		return value, nil

@@ -3,7 +3,6 @@
 package input
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -80,51 +79,28 @@ func ReadFile(path string) (File, error) {
 }
 
 func read(name string, from io.Reader) (File, error) {
-	size, from, err := measure(from)
+	if file, ok := from.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
+			return File{}, fileError(name, errTooLarge)
+		}
+	}
+	data, err := io.ReadAll(io.LimitReader(from, MaxBytes+1))
 	if err != nil {
 		return File{}, fileError(name, err)
 	}
-	if size > MaxBytes {
-		return File{}, fmt.Errorf("%s: %w", name, errTooLarge)
+	if len(data) > MaxBytes {
+		return File{}, fileError(name, errTooLarge)
 	}
-	var text strings.Builder
-	text.Grow(int(size))
-	decoded := transform.NewReader(from, unicode.BOMOverride(encoding.UTF8Validator))
-	_, err = io.Copy(&text, io.LimitReader(decoded, MaxBytes+1))
+	text, _, err := transform.String(unicode.BOMOverride(encoding.UTF8Validator), string(data))
 	switch {
-	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return File{}, fmt.Errorf("%s: line %d is not UTF-8; save the file as UTF-8", name, strings.Count(text.String(), "\n")+1)
 	case err != nil:
-		return File{}, fileError(name, err)
-	case text.Len() > MaxBytes:
-		return File{}, fmt.Errorf("%s: %w", name, errTooLarge)
-	case strings.Contains(text.String(), "\x00"):
+		return File{}, fmt.Errorf("%s: line %d is not UTF-8; save the file as UTF-8", name, strings.Count(text, "\n")+1)
+	case strings.Contains(text, "\x00"):
 		return File{}, fmt.Errorf("%s: it is binary, or UTF-16 without a byte order mark; save the file as UTF-8", name)
-	case strings.Contains(text.String(), "\r"):
-		return File{Name: name, Text: lineEnds.Replace(text.String())}, nil
+	case strings.Contains(text, "\r"):
+		text = lineEnds.Replace(text)
 	}
-	return File{Name: name, Text: text.String()}, nil
-}
-
-// measure returns the size of a file without reading it. A pipe has none, so that is read, to one byte past the limit.
-func measure(from io.Reader) (int64, io.Reader, error) {
-	if file, ok := from.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size(), from, nil
-		}
-	}
-	var chunks []io.Reader
-	for size := int64(0); ; {
-		chunk := make([]byte, min(max(size, 1<<12), 1<<20))
-		count, err := io.ReadFull(from, chunk)
-		size, chunks = size+int64(count), append(chunks, bytes.NewReader(chunk[:count]))
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || size > MaxBytes {
-			return size, io.MultiReader(chunks...), nil
-		}
-		if err != nil {
-			return 0, nil, err
-		}
-	}
+	return File{Name: name, Text: text}, nil
 }
 
 func fileError(name string, err error) error {

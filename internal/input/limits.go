@@ -1,7 +1,6 @@
 package input
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -11,13 +10,13 @@ import (
 const (
 	// MaxBytes bounds a file, both as it is and with its aliases expanded.
 	MaxBytes = 128 << 20
-	// MaxDocumentBytes bounds the YAML that is decoded in one piece, which takes some thirty times its size in memory.
+	// maxDocumentBytes bounds the YAML that is decoded in one piece, which takes some thirty times its size in memory.
 	// The API server takes 3 MiB.
-	MaxDocumentBytes = 32 << 20
+	maxDocumentBytes = 32 << 20
 	// maxAliasedValues bounds what aliases add. Without them, a file cannot hold more values than it has bytes.
 	maxAliasedValues = 1_000_000
-	// MaxDepth bounds nesting. The schemas of the largest CRDs need about a fifth of it.
-	MaxDepth = 256
+	// maxDepth bounds nesting. The schemas of the largest CRDs need about a fifth of it.
+	maxDepth = 256
 )
 
 // ErrLimit is wrapped by every refusal of input for its size or depth.
@@ -25,8 +24,8 @@ var ErrLimit = errors.New("refused")
 
 var (
 	errTooLarge = fmt.Errorf("%w: it is larger than %d MiB", ErrLimit, MaxBytes>>20)
-	errDocument = fmt.Errorf("%w: it is larger than %d MiB, and is neither valid JSON nor a sound List as kubectl prints it", ErrLimit, MaxDocumentBytes>>20)
-	errTooDeep  = fmt.Errorf("%w: it nests deeper than %d levels", ErrLimit, MaxDepth)
+	errDocument = fmt.Errorf("%w: it is larger than %d MiB, and is neither valid JSON nor a sound List as kubectl prints it", ErrLimit, maxDocumentBytes>>20)
+	errTooDeep  = fmt.Errorf("%w: it nests deeper than %d levels", ErrLimit, maxDepth)
 	errAliases  = fmt.Errorf("%w: its aliases expand to too much data", ErrLimit)
 )
 
@@ -50,8 +49,9 @@ func newBudget(text string) *budget {
 }
 
 // convert gives a decoded value the types that it would have on its way through JSON, and enforces the limits.
+// Kubernetes' own conversion writes that JSON, and so expands every alias before any limit can stop it.
 func (b *budget) convert(value any, depth int) (any, error) {
-	if depth > MaxDepth {
+	if depth > maxDepth {
 		return nil, errTooDeep
 	}
 	if b.values--; b.values < 0 || b.bytes < 0 {
@@ -76,13 +76,12 @@ func (b *budget) convert(value any, depth int) (any, error) {
 	case uint64:
 		return float64(value), nil
 	case float64:
-		return convertFloat(value)
-	case json.Number:
-		if integer, err := value.Int64(); err == nil {
-			return integer, nil
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return nil, fmt.Errorf("the number %v cannot be stored in Kubernetes; quote it", value)
 		}
-		float, _ := value.Float64() // Out of range gives an infinity.
-		return convertFloat(float)
+		if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
+			return int64(value), nil
+		}
 	}
 	return value, nil
 }
@@ -101,14 +100,4 @@ func convertMap[K comparable](b *budget, from map[K]any, depth int) (any, error)
 		}
 	}
 	return to, nil
-}
-
-func convertFloat(value float64) (any, error) {
-	switch {
-	case math.IsNaN(value) || math.IsInf(value, 0):
-		return nil, fmt.Errorf("the number %v cannot be stored in Kubernetes; quote it", value)
-	case value == math.Trunc(value) && math.Abs(value) < 1<<53:
-		return int64(value), nil
-	}
-	return value, nil
 }

@@ -1,133 +1,95 @@
 package input
 
 import (
-	"encoding/json"
-	"iter"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"fmt"
 	"strings"
 )
 
-// This file is an optimisation. kubectl prints any number of resources as one List, and decoding that whole takes some
-// thirty times its size in memory. So a List in kubectl's layout is cut into its items, which are decoded one by one.
+// This file is an optimisation. kubectl prints any number of resources as one List, and decoding that whole, as its own
+// reader does, takes some thirty times its size in memory. So such a List is cut into items, which are decoded one by one.
 
-// cutList is the text of a List and of each of its items.
-type cutList struct {
-	text       string
-	items      []string
-	decodeItem func(string) (any, bool)
+// itemText is an element of a JSON array, or an entry of a YAML sequence with its dash.
+type itemText string
+
+// decodeOrCut returns the items of a List in kubectl's layout as []itemText, and decodes any other document.
+func (b *budget) decodeOrCut(doc Document) (any, error) {
+	cut := cutYAMLList
+	if jsonStart.MatchString(doc.Text) {
+		cut = cutJSONList
+	}
+	if items := cut(doc.Text); len(items) > 0 {
+		return items, nil
+	}
+	return b.decode(doc)
 }
 
-// cut returns nil unless text is one List.
-func cut(text string) *cutList {
-	list := &cutList{text: text, decodeItem: decodeYAMLItem}
-	cutItems := cutYAMLItems
-	if jsonStart.MatchString(text) {
-		list.decodeItem, cutItems = decodeJSONItem, cutJSONItems
+func cutJSONList(text string) []itemText {
+	var list struct {
+		Kind  string     `json:"kind"`
+		Items []itemText `json:"items"`
 	}
-	var envelope string
-	if envelope, list.items = cutItems(text); len(list.items) == 0 {
+	// An item is a part of text, so that the List is not held twice.
+	slice := json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, item *itemText) error {
+		value, err := decoder.ReadValue()
+		end := int(decoder.InputOffset())
+		*item = itemText(text[end-len(value) : end])
+		return err
+	})
+	err := json.UnmarshalRead(strings.NewReader(text), &list, json.WithUnmarshalers(slice), json.JoinOptions(lenientJSON...))
+	if err != nil || list.Kind != "List" {
 		return nil
 	}
-	value, _ := decodeYAML(envelope)
-	fields, _ := value.(map[any]any)
-	if others, _ := fields["items"].([]any); fields["kind"] != "List" || others == nil || len(others) > 0 {
+	return list.Items
+}
+
+func cutYAMLList(text string) (items []itemText) {
+	before, body, _ := strings.Cut(text, "\nitems:\n")
+	dash := body[:len(body)-len(strings.TrimLeft(body, " "))] + "- "
+	if !strings.HasPrefix(body, dash) {
 		return nil
-	}
-	return list
-}
-
-// values yields the items. If one does not decode alone, it is broken or uses an anchor in another. The rest then come
-// from decoding the whole List, which fails only in the first case.
-func (l *cutList) values(line int) iter.Seq2[any, error] {
-	return func(yield func(any, error) bool) {
-		done := 0
-		for _, text := range l.items {
-			value, ok := l.decodeItem(text)
-			if !ok {
-				break
-			}
-			if done++; !yield(value, nil) || done == len(l.items) {
-				return
-			}
-		}
-		value, err := decodeYAMLAt(line, l.text)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		fields, _ := value.(map[any]any)
-		items, _ := fields["items"].([]any)
-		for _, item := range items[min(done, len(items)):] {
-			if !yield(item, nil) {
-				return
-			}
-		}
-	}
-}
-
-// cutYAMLItems returns the entries of the block sequence under the top-level key items, and the text without them.
-func cutYAMLItems(text string) (envelope string, items []string) {
-	const key = "\nitems:\n"
-	before, body, found := strings.Cut(text, key)
-	dash := strings.Repeat(" ", len(body)-len(strings.TrimLeft(body, " "))) + "- "
-	if !found || !strings.HasPrefix(body, dash) {
-		return "", nil
 	}
 	start, end := 0, 0
 	for line := range strings.Lines(body) {
-		if strings.HasPrefix(line, dash) {
-			if end > 0 {
-				items = append(items, body[start:end])
-			}
-			start = end
-		} else if line[0] != ' ' && line[0] != '#' && line[0] != '\n' {
+		if end > 0 && strings.HasPrefix(line, dash) {
+			items, start = append(items, itemText(body[start:end])), end
+		} else if end > 0 && !strings.ContainsAny(line[:1], " #\n") {
 			break
 		}
 		end += len(line)
 	}
-	return before + "\nitems: []\n" + body[end:], append(items, body[start:end])
+	// The rest shows whether these are the items of a List, and not a part of a string or of another kind.
+	rest, _ := parse(before + "\nitems: cut\n" + body[end:])
+	if fields, _ := rest.(map[any]any); fields["kind"] != "List" || fields["items"] != "cut" {
+		return nil
+	}
+	return append(items, itemText(body[start:end]))
 }
 
-func decodeYAMLItem(text string) (any, bool) {
-	value, _ := decodeYAML(text)
-	if sequence, ok := value.([]any); ok && len(sequence) == 1 {
-		return sequence[0], true
-	}
-	return nil, false
-}
-
-// cutJSONItems returns the elements of the array under the top-level key items, and the text without them.
-func cutJSONItems(text string) (envelope string, items []string) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	var value json.RawMessage
-	next := func(want json.Token) bool {
-		token, _ := decoder.Token()
-		return token == want
-	}
-	if !next(json.Delim('{')) {
-		return "", nil
-	}
-	for !next("items") {
-		if decoder.Decode(&value) != nil || !decoder.More() {
-			return "", nil
+// flattenCut visits the items of a List. If one does not decode alone, it is broken or uses an anchor in another. The
+// rest then come from decoding the whole List, which fails only in the first case.
+func (b *budget) flattenCut(list Document, items []itemText, visit Visit) error {
+	const itemDepth = 2
+	for i, text := range items {
+		item, err := parse(string(text))
+		if entries, ok := item.([]any); ok && len(entries) == 1 {
+			item = entries[0]
+		} else if ok || err != nil {
+			whole, err := b.decode(list)
+			if err != nil {
+				return err
+			}
+			fields, _ := whole.(map[string]any)
+			all, _ := fields["items"].([]any)
+			return flattenItems(all, i, visit)
+		}
+		if item, err = b.convert(item, itemDepth); err == nil {
+			err = flatten(item, visit)
+		}
+		if err != nil {
+			return fmt.Errorf("item %d: %w", i+1, err)
 		}
 	}
-	if !next(json.Delim('[')) {
-		return "", nil
-	}
-	start, end := int(decoder.InputOffset()), 0
-	for decoder.More() {
-		if decoder.Decode(&value) != nil {
-			return "", nil
-		}
-		end = int(decoder.InputOffset())
-		items = append(items, text[end-len(value):end])
-	}
-	return text[:start] + text[max(start, end):], items
-}
-
-func decodeJSONItem(text string) (value any, ok bool) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(&value)
-	return value, err == nil
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -80,21 +79,20 @@ func (f File) EachResource(visit Visit) error {
 
 // each returns how many documents were resources or lists. With no skip function, any other is an error.
 func (f File) each(visit Visit, skip func(Document)) (int, error) {
-	count := 0
-	budget := newBudget(f.Text)
-	for doc, err := range f.documents(budget, decodeOrCut) {
+	count, budget := 0, newBudget(f.Text)
+	for doc, err := range f.documents(budget.decodeOrCut) {
 		if err != nil {
 			return 0, err
 		}
-		switch list, isCut := doc.Value.(*cutList); {
+		switch items, isCut := doc.Value.([]itemText); {
 		case skip != nil && !isCut && !looksLikeResource(doc.Value):
 			skip(doc)
 			continue
-		case countLines(doc.Text, "kind:") > 1 && countLines(doc.Text, "metadata:") > 1:
+		case isRepeated(doc.Text, "kind") && isRepeated(doc.Text, "metadata"):
 			// YAML lets the last of two equal keys win, which here would lose a whole resource.
 			err = errors.New(`kind and metadata appear twice; put a line "---" between resources`)
 		case isCut:
-			err = flattenCut(list.values(doc.Line), budget, visit)
+			err = budget.flattenCut(doc, items, visit)
 		default:
 			err = flatten(doc.Value, visit)
 		}
@@ -106,13 +104,6 @@ func (f File) each(visit Visit, skip func(Document)) (int, error) {
 	return count, nil
 }
 
-func decodeOrCut(line int, text string) iter.Seq2[Document, error] {
-	if list := cut(text); list != nil {
-		return func(yield func(Document, error) bool) { yield(Document{Line: line, Text: text, Value: list}, nil) }
-	}
-	return decodeSection(line, text)
-}
-
 func looksLikeResource(value any) bool {
 	if items, ok := value.([]any); ok {
 		return slices.ContainsFunc(items, looksLikeResource)
@@ -121,18 +112,16 @@ func looksLikeResource(value any) bool {
 	return fields["kind"] != nil || fields["metadata"] != nil
 }
 
-func countLines(text, prefix string) int {
-	count := strings.Count(text, "\n"+prefix)
-	if strings.HasPrefix(text, prefix) {
-		count++
-	}
-	return count
+// isRepeated reports whether a key begins two lines.
+func isRepeated(text, key string) bool {
+	count := strings.Count(text, "\n"+key+":")
+	return count > 1 || count == 1 && strings.HasPrefix(text, key+":")
 }
 
 // flatten visits a resource, or the items of a list.
 func flatten(value any, visit Visit) error {
 	if items, ok := value.([]any); ok {
-		return flattenItems(items, visit)
+		return flattenItems(items, 0, visit)
 	}
 	fields, ok := value.(map[string]any)
 	if !ok {
@@ -148,7 +137,7 @@ func flatten(value any, visit Visit) error {
 				item["apiVersion"], item["kind"] = obj.GetAPIVersion(), itemKind
 			}
 		}
-		return flattenItems(items, visit)
+		return flattenItems(items, 0, visit)
 	}
 	if err := validate(obj); err != nil {
 		return err
@@ -157,28 +146,10 @@ func flatten(value any, visit Visit) error {
 	return nil
 }
 
-func flattenItems(items []any, visit Visit) error {
-	for i, item := range items {
-		if err := flatten(item, visit); err != nil {
+func flattenItems(items []any, from int, visit Visit) error {
+	for i := from; i < len(items); i++ {
+		if err := flatten(items[i], visit); err != nil {
 			return fmt.Errorf("item %d: %w", i+1, err)
-		}
-	}
-	return nil
-}
-
-func flattenCut(items iter.Seq2[any, error], budget *budget, visit Visit) error {
-	const itemDepth = 2
-	number := 0
-	for item, err := range items {
-		if err != nil {
-			return err
-		}
-		number++
-		if item, err = budget.convert(item, itemDepth); err == nil {
-			err = flatten(item, visit)
-		}
-		if err != nil {
-			return fmt.Errorf("item %d: %w", number, err)
 		}
 	}
 	return nil
@@ -197,12 +168,12 @@ func validate(obj *unstructured.Unstructured) error {
 	case !validAPIVersion.MatchString(obj.GetAPIVersion()):
 		return fmt.Errorf("apiVersion %+q is not GROUP/VERSION in lower case", obj.GetAPIVersion())
 	}
-	if _, ok := obj.Object["metadata"].(map[string]any); !ok && obj.Object["metadata"] != nil {
+	metadata, ok := obj.Object["metadata"].(map[string]any)
+	if !ok && obj.Object["metadata"] != nil {
 		return errors.New("metadata is not a mapping")
 	}
 	// With one value that is not a string, Argo CD would see no annotations at all, not even a hook's.
-	annotations, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "metadata", "annotations")
-	if _, _, err := unstructured.NestedNullCoercingStringMap(obj.Object, "metadata", "annotations"); err != nil && annotations != nil {
+	if _, _, err := unstructured.NestedNullCoercingStringMap(metadata, "annotations"); err != nil && metadata["annotations"] != nil {
 		return errors.New("metadata.annotations must hold only strings; quote values such as true and 1")
 	}
 	return nil

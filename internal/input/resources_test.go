@@ -3,6 +3,8 @@ package input
 import (
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -131,10 +133,11 @@ func TestBadInputIsLocated(t *testing.T) {
 
 func TestListsAreCutOnlyBetweenItems(t *testing.T) {
 	t.Parallel()
-	assert.Len(t, cut("kind: List\nitems:\n  - a: 1\n    b:\n    - 2\n  - c\nmetadata: {}\n").items, 2)
-	assert.Equal(t, []string{jsonA, jsonB}, cut(`{"metadata": {"items": []}, "items": [`+jsonA+" ,\n"+jsonB+`], "kind": "List"}`).items)
-	assert.Nil(t, cut("kind: Basket\nitems:\n- a\n"))
-	assert.Nil(t, cut("kind: List\nnote: 'a\nitems:\n- b\n'\n"))
+	assert.Equal(t, []itemText{"  - a: 1\n    b:\n    - 2\n", "  - c\n"}, cutYAMLList("kind: List\nitems:\n  - a: 1\n    b:\n    - 2\n  - c\nmetadata: {}\n"))
+	assert.Equal(t, []itemText{jsonA, jsonB}, cutJSONList(`{"metadata": {"items": []}, "items": [`+jsonA+" ,\n"+jsonB+`], "kind": "List"}`))
+	assert.Nil(t, cutJSONList(`{"kind": "Basket", "items": [1]}`))
+	assert.Nil(t, cutYAMLList("kind: Basket\nitems:\n- a\n"))
+	assert.Nil(t, cutYAMLList("kind: List\nnote: 'a\nitems:\n- b\n'\n"))
 
 	got, err := readAll(strings.NewReader("kind: List\nitems:\n"+item(yamlB)+item(yamlB)+"  note: 'a\n- b'\n"), Stdin)
 	require.NoError(t, err)
@@ -164,14 +167,14 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		want error
 	}{
 		"endless":      {endless{}, errTooLarge},
-		"deep":         {strings.NewReader(yamlB + "spec: " + nested(MaxDepth+1)), errTooDeep},
+		"deep":         {strings.NewReader(yamlB + "spec: " + nested(maxDepth+1)), errTooDeep},
 		"very deep":    {strings.NewReader(yamlB + "spec: " + nested(100_000)), errTooDeep},
 		"deep JSON":    {strings.NewReader(`{"spec": ` + nested(100_000) + "}"), errTooDeep},
 		"many aliases": {strings.NewReader(yamlB + laughs.String()), errAliases},
 		"long aliases": {strings.NewReader(yamlB + "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 200) + "]"), errAliases},
 		"many documents, each with a few aliases": {strings.NewReader(strings.Repeat("---\n"+yamlB+"a: &a ["+strings.Repeat("x,", 1000)+"]\nb: ["+strings.Repeat("*a,", 50)+"]\n", 40)), errAliases},
-		"one huge document":                       {strings.NewReader(yamlB + "spec: [" + strings.Repeat("x,", MaxDocumentBytes/2) + "]"), errDocument},
-		"at the limit":                            {strings.NewReader(yamlB + "spec: " + nested(MaxDepth)), nil},
+		"one huge document":                       {strings.NewReader(yamlB + "spec: [" + strings.Repeat("x,", maxDocumentBytes/2) + "]"), errDocument},
+		"at the limit":                            {strings.NewReader(yamlB + "spec: " + nested(maxDepth)), nil},
 	} {
 		_, err := readAll(tt.from, Stdin)
 		assert.ErrorIs(t, err, tt.want, name)
@@ -194,6 +197,14 @@ func TestDirectoriesAreReadInOrderWithoutWhatIsNoResource(t *testing.T) {
 
 	_, err := readAll(nil, t.TempDir())
 	assert.ErrorContains(t, err, "no resources found")
+}
+
+func TestAURLIsOnlyAPath(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("it was fetched") }))
+	defer server.Close()
+	_, err := readAll(nil, server.URL+"/pod.yaml")
+	assert.ErrorIs(t, err, os.ErrNotExist)
 }
 
 func TestLargeFileIsRefusedUnread(t *testing.T) {
