@@ -3,6 +3,7 @@
 package input
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -79,28 +80,41 @@ func ReadFile(path string) (File, error) {
 }
 
 func read(name string, from io.Reader) (File, error) {
-	if file, ok := from.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
-			return File{}, fileError(name, errTooLarge)
-		}
-	}
-	data, err := io.ReadAll(io.LimitReader(from, MaxBytes+1))
+	size, from, err := measure(from)
 	if err != nil {
 		return File{}, fileError(name, err)
 	}
-	if len(data) > MaxBytes {
-		return File{}, fileError(name, errTooLarge)
+	if size > MaxBytes {
+		return File{}, fmt.Errorf("%s: %w", name, errTooLarge)
 	}
-	text, _, err := transform.String(unicode.BOMOverride(encoding.UTF8Validator), string(data))
+	var text strings.Builder
+	text.Grow(int(size))
+	decoded := transform.NewReader(from, unicode.BOMOverride(encoding.UTF8Validator))
+	_, err = io.Copy(&text, io.LimitReader(decoded, MaxBytes+1))
 	switch {
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return File{}, fmt.Errorf("%s: line %d is not UTF-8; save the file as UTF-8", name, strings.Count(text.String(), "\n")+1)
 	case err != nil:
-		return File{}, fmt.Errorf("%s: line %d is not UTF-8; save the file as UTF-8", name, strings.Count(text, "\n")+1)
-	case strings.Contains(text, "\x00"):
+		return File{}, fileError(name, err)
+	case text.Len() > MaxBytes:
+		return File{}, fmt.Errorf("%s: %w", name, errTooLarge)
+	case strings.Contains(text.String(), "\x00"):
 		return File{}, fmt.Errorf("%s: it is binary, or UTF-16 without a byte order mark; save the file as UTF-8", name)
-	case strings.Contains(text, "\r"):
-		text = lineEnds.Replace(text)
+	case strings.Contains(text.String(), "\r"):
+		return File{Name: name, Text: lineEnds.Replace(text.String())}, nil
 	}
-	return File{Name: name, Text: text}, nil
+	return File{Name: name, Text: text.String()}, nil
+}
+
+// measure returns the size of a file without reading it. A pipe has none, so that is read, to one byte past the limit.
+func measure(from io.Reader) (int64, io.Reader, error) {
+	if file, ok := from.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size(), from, nil
+		}
+	}
+	data, err := io.ReadAll(io.LimitReader(from, MaxBytes+1))
+	return int64(len(data)), bytes.NewReader(data), err
 }
 
 func fileError(name string, err error) error {
