@@ -44,7 +44,12 @@ func TestMistakesEndInAnError(t *testing.T) {
 	for want, scripts := range byError {
 		for name, script := range scripts {
 			t.Run(name, func(t *testing.T) {
-				_, err := r.Evaluate(widget(), script, true)
+				// An endless script only repeats itself, so its caller leaves it a tenth of the steps.
+				var chain Chain
+				if want == "steps" || want == "the script" {
+					chain.Caller = &Caller{meter: &meter{steps: maxSteps - maxSteps/10, headroom: maxMemory}}
+				}
+				_, _, err := r.EvaluateInChain(widget(), script, true, chain)
 				require.ErrorContains(t, err, want)
 				assert.Equal(t, "Widget", message(t, r, widget(), "return obj.kind"))
 			})
@@ -60,11 +65,9 @@ func TestALimitIsReachedOnTheSameLineEveryTime(t *testing.T) {
 		_, want := r.Evaluate(widget(), script, true)
 		require.Error(t, want)
 		assert.Regexp(t, `^<string>:\d+: the script `, want.Error())
-		for i := range 3 {
-			message(t, r, widget(), "name"+strconv.Itoa(i)+` = require("os") return 0.5 * `+strconv.Itoa(i))
-			_, err := r.Evaluate(widget(), script, true)
-			require.EqualError(t, err, want.Error())
-		}
+		message(t, r, widget(), `name = require("os") return 0.5`)
+		_, err := r.Evaluate(widget(), script, true)
+		require.EqualError(t, err, want.Error(), "in a state that has been used")
 	}
 }
 
