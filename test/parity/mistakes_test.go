@@ -22,14 +22,14 @@ import (
 )
 
 const (
-	// envMistake makes the test binary a child that runs that script.
+	// envMistake makes the test binary a child that runs those scripts, one from each line.
 	envMistake = "PARITY_MISTAKE"
 	// memoryCap only keeps a failure from taking the machine with it. BenchmarkMistakes gives the figures.
 	memoryCap = 1 << 30
 )
 
 func TestMistakeAsAChild(t *testing.T) {
-	script, isChild := os.LookupEnv(envMistake)
+	scripts, isChild := os.LookupEnv(envMistake)
 	if !isChild {
 		t.Skip("only inChild runs it")
 	}
@@ -37,8 +37,10 @@ func TestMistakeAsAChild(t *testing.T) {
 		require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: memoryCap, Max: memoryCap}))
 	}
 	obj := map[string]any{"status": map[string]any{"conditions": []any{map[string]any{"type": "Ready"}}}}
-	_, err := ourRuntime.Evaluate(obj, script, true)
-	fmt.Fprintf(os.Stderr, "survived: %v\n", err)
+	for script := range strings.SplitSeq(scripts, "\n") {
+		_, err := ourRuntime.Evaluate(obj, script, true)
+		fmt.Fprintf(os.Stderr, "%.200q\n", fmt.Sprint(err))
+	}
 }
 
 type mistake struct{ name, script, want string }
@@ -61,23 +63,31 @@ func mistakes(tb testing.TB) []mistake {
 	return all
 }
 
-func inChild(tb testing.TB, script string) (string, *os.ProcessState) {
+// inChild returns the error of each script.
+func inChild(tb testing.TB, scripts ...string) ([]string, *os.ProcessState) {
 	tb.Helper()
 	child := exec.CommandContext(tb.Context(), os.Args[0], "-test.run=^TestMistakeAsAChild$")
-	child.Env = append(os.Environ(), envMistake+"="+script)
+	child.Env = append(os.Environ(), envMistake+"="+strings.Join(scripts, "\n"))
 	// What the script prints is dropped, but still goes through a pipe.
 	var output strings.Builder
 	child.Stdout, child.Stderr = io.Discard, &output
 	err := child.Run()
-	require.NoError(tb, err, "%.2000s", &output)
-	return output.String(), child.ProcessState
+	require.NoError(tb, err, "%.10000s", &output)
+	return slices.Collect(strings.Lines(output.String())), child.ProcessState
 }
 
+// healthvm's own tests run every mistake. This one adds the cap, so it leaves out those that only use up their steps.
 func TestMistakesLeaveTheProcessAlive(t *testing.T) {
 	t.Parallel()
-	for _, m := range mistakes(t) {
-		output, _ := inChild(t, m.script)
-		assert.Regexp(t, "^survived: .*"+m.want, output, m.name)
+	hungry := slices.DeleteFunc(mistakes(t), func(m mistake) bool { return m.want == "steps" })
+	var scripts []string
+	for _, m := range hungry {
+		scripts = append(scripts, m.script)
+	}
+	errs, _ := inChild(t, scripts...)
+	require.Len(t, errs, len(hungry))
+	for i, m := range hungry {
+		assert.Contains(t, errs[i], m.want, m.name)
 	}
 }
 

@@ -22,8 +22,11 @@ status:
 // say lets an edge script give any values as its message.
 const say = `local function say(...) local m = "" for i = 1, select("#", ...) do m = m .. tostring((select(i, ...))) .. "|" end return {status = "Healthy", message = m} end `
 
-// probe reports all that an earlier script might have left behind.
-const probe = say + `return say(leak, hs, type(type), type(pairs), type(string), type(os), table.leak, table.insert == nil, (string and string.leak), (math and math.leak),
+// probe reports all that an earlier script might have left behind. It only picks members out of libraries, or it would
+// get a state of its own.
+const probe = say + `local function try(f) return select(2, pcall(f)) end
+	return say(leak, hs, type(type), type(pairs), table.leak, table.insert == nil,
+	try(function() return string.leak end), try(function() return math.leak end), try(function() return os.leak end),
 	require("os").leak, (pcall(function() return (1).x end)), (pcall(function() return ("").leak.x end)), (pcall(function() return ("a"):upper() end)),
 	obj.leak, obj.status.leak, obj.metadata.name, obj.status.conditions[1].type, #obj.status.conditions)`
 
@@ -32,6 +35,8 @@ func TestRuntimeOnEdgeScripts(t *testing.T) {
 	text, err := os.ReadFile("testdata/edge.lua")
 	require.NoError(t, err)
 	obj := parseObject(t, edgeObject)
+	untouched := map[bool]outcome{false: onStock(obj, probe, false), true: onStock(obj, probe, true)}
+	require.Empty(t, untouched[false].err+untouched[true].err)
 	for script := range strings.Lines(string(text)) {
 		if strings.TrimSpace(script) == "" || strings.HasPrefix(script, "--") {
 			continue
@@ -41,10 +46,8 @@ func TestRuntimeOnEdgeScripts(t *testing.T) {
 			for _, prefix := range []string{say, say + "do local _ = _G end "} {
 				assert.Equal(t, onStock(obj, prefix+script, useOpenLibs), onOurs(obj, prefix+script, useOpenLibs), "useOpenLibs %t: %s", useOpenLibs, script)
 				// The pool is a queue, and the other tests add to it.
-				want := onStock(obj, probe, useOpenLibs)
-				require.Empty(t, want.err)
 				for range 32 {
-					require.Equal(t, want, onOurs(obj, probe, useOpenLibs), "after %s", script)
+					require.Equal(t, untouched[useOpenLibs], onOurs(obj, probe, useOpenLibs), "after %s", script)
 				}
 			}
 		}
