@@ -21,10 +21,7 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
-var (
-	extensions = []string{".yaml", ".yml", ".json"}
-	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-)
+var extensions = []string{".yaml", ".yml", ".json"}
 
 // File is the text of one input, as UTF-8 with LF line ends.
 type File struct {
@@ -100,10 +97,8 @@ func read(name string, from io.Reader) (File, error) {
 		return File{}, fmt.Errorf("%s: %w", name, errTooLarge)
 	case strings.Contains(text.String(), "\x00"):
 		return File{}, fmt.Errorf("%s: it is binary, or UTF-16 without a byte order mark; save the file as UTF-8", name)
-	case strings.Contains(text.String(), "\r"):
-		return File{Name: name, Text: lineEnds.Replace(text.String())}, nil
 	}
-	return File{Name: name, Text: text.String()}, nil
+	return File{Name: name, Text: strings.ReplaceAll(strings.ReplaceAll(text.String(), "\r\n", "\n"), "\r", "\n")}, nil
 }
 
 // measure returns the size of a file without reading it. A pipe has none, so that is read, to one byte past the limit.
