@@ -3,12 +3,15 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"argocd-health/internal/patched"
 )
 
 type finding struct {
@@ -80,7 +83,9 @@ func TestTemplateIsRefused(t *testing.T) {
 func TestBuiltInScriptsAreSound(t *testing.T) {
 	t.Parallel()
 	command(t)
-	scripts, err := filepath.Glob("../../build/argo-cd/resource_customizations/*/*/health.lua")
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, patched.Scripts()))
+	scripts, err := filepath.Glob(filepath.Join(dir, "*/*/health.lua"))
 	require.NoError(t, err)
 	require.NotEmpty(t, scripts)
 	assert.Empty(t, run(t, "", append([]string{"lint", "--use-open-libs", "-o", "json"}, scripts...)...).findings(t))
