@@ -1,7 +1,6 @@
 package yamlnode
 
 import (
-	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -56,8 +55,10 @@ func needsNoQuotes(text string, inFlow bool) bool {
 // spellLines is for a mapping in block style.
 func spellLines(mapping *yaml.Node, indent, step int) (lines string) {
 	for key, value := range Pairs(mapping) {
-		lines += "\n" + strings.Repeat(" ", indent) + key.Value + ":"
-		lines += cmp.Or(spellLines(value, indent+step, step), " "+spell(value, 0, false))
+		lines += "\n" + strings.Repeat(" ", indent) + key.Value + ":" + spellLines(value, indent+step, step)
+		if len(value.Content) == 0 {
+			lines += " " + spell(value, 0, false)
+		}
 	}
 	return lines
 }
