@@ -98,7 +98,7 @@ func (source *settingsSource) read(ctx context.Context) (*settings.ConfigMap, er
 		files := make([]input.File, len(source.paths))
 		for i, path := range source.paths {
 			var err error
-			if files[i], err = input.Read(path, source.streams.in); err != nil {
+			if files[i], err = settings.ReadFile(path, source.streams.in); err != nil {
 				return nil, err
 			}
 		}

@@ -38,10 +38,10 @@ type ConfigMap struct {
 
 // written is how a setting is written in its file.
 type written struct {
-	file string
-	line int
-	// literal says that the value is a "|" block that begins on the next line, so its lines can be located.
-	literal bool
+	// key is where its name is.
+	key Place
+	// text is where the first line of the value is. It is zero unless the lines can be located, as in a "|" block.
+	text Place
 	// replaces is the line of an earlier setting of the same name.
 	replaces int
 	// unquoted is a boolean or a number where Kubernetes wants a string.
@@ -73,8 +73,9 @@ func (cm *ConfigMap) Within() string {
 // place locates a line of a setting's value, counted from 1, or the setting itself for 0.
 func (cm *ConfigMap) place(setting string, line int) Place {
 	at := cm.written[setting]
-	if at.literal {
-		at.line += line
+	place := at.key
+	if line > 0 && at.text.Line > 0 {
+		place = Place{File: at.text.File, Line: at.text.Line + line - 1}
 	}
-	return Place{File: cmp.Or(at.file, cm.Source), Line: at.line, Setting: setting}
+	return Place{File: cmp.Or(place.File, cm.Source), Line: place.Line, Setting: setting}
 }

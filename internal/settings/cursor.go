@@ -2,6 +2,8 @@ package settings
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,17 +57,20 @@ func documents(file input.File) ([]cursor, error) {
 	return tops, nil
 }
 
-// inner returns the documents in a string.
+// inner returns the documents in a string. Text that is broken is an error only if it has customizations.
 func (c cursor) inner() ([]cursor, error) {
 	at := c.written()
 	// The blank lines give each line the number that it has in the file.
-	tops, err := documents(input.File{Name: c.doc.File, Text: strings.Repeat("\n", at.line) + c.text()})
+	tops, err := documents(input.File{Name: c.doc.File, Text: strings.Repeat("\n", at.key.Line) + c.text()})
+	if errors.Is(err, input.ErrLimit) || err != nil && strings.Contains(c.text(), Customizations) {
+		return nil, fmt.Errorf("%w, in the text of %s", err, strings.Join(c.path, "."))
+	}
 	for _, top := range tops {
-		if top.doc.outer, top.doc.Number = &c, c.doc.Number; !at.literal {
-			top.doc.fixedLine = at.line
+		if top.doc.outer, top.doc.Number = &c, c.doc.Number; at.text.Line == 0 {
+			top.doc.fixedLine = at.key.Line
 		}
 	}
-	return tops, err
+	return tops, nil
 }
 
 func (c cursor) at(steps ...string) cursor {
@@ -98,12 +103,14 @@ func (c cursor) text() string {
 	return text
 }
 
-func (c cursor) items() []cursor {
+// items returns those of a sequence, or of the sequences under some keys.
+func (c cursor) items(keys ...string) (items []cursor) {
+	for _, key := range keys {
+		items = append(items, c.at(key).items()...)
+	}
 	values, _ := c.value.([]any)
-	items := make([]cursor, len(values))
 	for i, value := range values {
-		items[i] = c.at(strconv.Itoa(i))
-		items[i].value = value
+		items = append(items, cursor{doc: c.doc, path: c.at(strconv.Itoa(i)).path, value: value})
 	}
 	return items
 }
@@ -118,12 +125,11 @@ func (c cursor) written() written {
 func (c cursor) positions() map[string]written {
 	positions := map[string]written{}
 	add := func(name string, key, value *yaml.Node) {
-		positions[name] = written{
-			file:     c.doc.File,
-			line:     cmp.Or(c.doc.fixedLine, c.doc.Line+key.Line-1),
-			literal:  value.Style&yaml.LiteralStyle != 0 && value.Line == key.Line && c.doc.fixedLine == 0,
-			replaces: positions[name].line,
+		at := written{key: Place{File: c.doc.File, Line: cmp.Or(c.doc.fixedLine, c.doc.Line+key.Line-1)}, replaces: positions[name].key.Line}
+		if value.Style&yaml.LiteralStyle != 0 && value.Line == key.Line && c.doc.fixedLine == 0 {
+			at.text = Place{File: c.doc.File, Line: at.key.Line + 1}
 		}
+		positions[name] = at
 	}
 	node := yamlnode.Resolve(c.doc.root(), c.path...)
 	for key, value := range yamlnode.Pairs(node) {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,39 +29,47 @@ var (
 var ErrNotFound = errors.New("found neither a ConfigMap named " + common.ArgoCDConfigMapName + " nor Helm values, an ArgoCD resource or a patch that sets it")
 
 // FromFiles finds the settings in files, and merges them as Helm does: a setting replaces an earlier one of its name.
+// A kustomization stands for what it builds from local files.
 func FromFiles(files ...input.File) (*ConfigMap, error) {
 	cm := &ConfigMap{Source: files[0].Name, Data: map[string]string{}, written: map[string]written{}, files: files}
-	var strays []entry
-	var empty []string
-	var all []part
-	for _, file := range files {
+	disk := &opener{given: files, opened: map[string]bool{}}
+	searches := make([]*search, len(files))
+	for i, file := range files {
+		searches[i] = &search{opener: disk, taken: map[cursorID]bool{}, holders: map[string]cursor{}, unread: map[*cursor][]string{}}
 		tops, err := documents(file)
 		if err != nil {
 			return nil, err
 		}
-		found := search{taken: map[cursorID]bool{}, holders: map[string]cursor{}}
 		for _, top := range tops {
-			found.visit(top, scope{})
+			searches[i].visit(top, scope{})
+		}
+	}
+	var strays []entry
+	var empty []string
+	var all []part
+	for i, file := range files {
+		// What a kustomization names counts only there, or a patch would be applied twice.
+		found := searches[i]
+		if disk.opened[absolute(file.Name)] && len(found.errs) == 0 {
+			continue
 		}
 		parts, err := found.layers()
 		if err != nil {
 			return nil, err
 		}
-		if strays = append(strays, found.strays...); len(parts) == 0 && len(found.strays) == 0 {
+		if all, strays = append(all, parts...), append(strays, found.strays...); len(parts) == 0 && len(found.strays) == 0 {
 			empty = append(empty, file.Name)
 		}
-		all = append(all, parts...)
-		isGiven := func(name string) bool {
-			return slices.ContainsFunc(files, func(f input.File) bool { return filepath.Clean(f.Name) == filepath.Join(filepath.Dir(file.Name), name) })
-		}
-		if unread := slices.DeleteFunc(found.unread, isGiven); len(unread) > 0 {
+		isGiven := func(name string) bool { return disk.index(filepath.Join(filepath.Dir(file.Name), name)) >= 0 }
+		if unread := slices.DeleteFunc(found.unread[nil], isGiven); len(unread) > 0 {
 			slices.Sort(unread)
 			cm.Notes = append(cm.Notes, fmt.Sprintf("%s: it also names what was not read: %s; to include that, give what kustomize build or helm template makes",
 				file.Name, strings.Join(slices.Compact(unread), ", ")))
 		}
 	}
-	if len(empty) == len(files) {
-		return nil, fmt.Errorf("%s: %w; if it names other files, give those, or what kustomize build or helm template makes of them", strings.Join(empty, ", "), ErrNotFound)
+	if len(all) == 0 && len(strays) == 0 {
+		advice := cmp.Or(strings.Join(cm.Notes, "; "), "if it names other files, give those, or what kustomize build or helm template makes of them")
+		return nil, fmt.Errorf("%s: %w; %s", cmp.Or(strings.Join(empty, ", "), cm.Source), ErrNotFound, advice)
 	}
 	all, err := supersede(all)
 	if err != nil {
@@ -89,17 +98,28 @@ func (cm *ConfigMap) merge(p part) error {
 	if err := cm.mergeObject(p); err != nil {
 		return err
 	}
-	isFirst := cm.last == nil && p.shape == shapeConfigMap && p.pointer == ""
-	cm.last = &p
+	// In a patch, null removes a setting. A ConfigMap's own is stored as empty.
+	keepsNull := cm.last == nil && p.object["kind"] != nil && !p.isPatch && !p.clears
+	// export writes to the last part, so that had better be in a file that the user named.
+	if cm.last == nil || cm.isGiven(&p) || !cm.isGiven(cm.last) {
+		cm.last = &p
+	}
 	if p.note != "" {
 		cm.Notes = append(cm.Notes, p.home.doc.File+": "+p.note)
 	}
 	for _, e := range p.entries {
-		if e.value == nil && !isFirst || p.shape == shapeValues && (e.value == "" || slices.Contains(chartOptions, e.name)) {
+		if e.value == nil && !keepsNull || p.shape == shapeValues && (e.value == "" || slices.Contains(chartOptions, e.name)) {
 			delete(cm.Data, e.name)
 			continue
 		}
 		switch value := e.value.(type) {
+		case copyOf:
+			if source, ok := cm.Data[string(value)]; ok {
+				cm.Data[e.name], cm.written[e.name] = source, written{key: e.key, text: cm.written[string(value)].text}
+			} else if isCustomization(e.name) {
+				return fmt.Errorf("%s: %s was not read, so it cannot be copied; name the patch's base first", e.key, value)
+			}
+			continue
 		case nil:
 			e.value = ""
 		case map[string]any, []any:
@@ -108,16 +128,20 @@ func (cm *ConfigMap) merge(p part) error {
 			e.unquoted = p.shape != shapeValues // The chart quotes it.
 		case string:
 			if isCustomization(e.name) && templateLine.MatchString(value) {
-				return fmt.Errorf("%s:%d: %s cannot be read: %s", e.file, e.line, e.name, input.TemplateHint)
+				return fmt.Errorf("%s: %s cannot be read: %s", e.key, e.name, input.TemplateHint)
 			}
 		}
 		// A later file or patch is meant to replace a setting. The operator does so without a word.
-		if earlier := cm.written[e.name]; p.shape == shapeOperator && p.pointer == "" && earlier.file == e.file && e.replaces == 0 {
-			e.replaces = earlier.line
+		if earlier := cm.written[e.name]; p.shape == shapeOperator && p.pointer == "" && !p.isPatch && earlier.key.File == e.key.File && e.replaces == 0 {
+			e.replaces = earlier.key.Line
 		}
 		cm.Data[e.name], cm.written[e.name] = fmt.Sprint(e.value), e.written
 	}
 	return nil
+}
+
+func (cm *ConfigMap) isGiven(p *part) bool {
+	return slices.ContainsFunc(cm.files, func(f input.File) bool { return f.Name == p.home.doc.File })
 }
 
 // mergeObject takes all but the data from the first ConfigMap.

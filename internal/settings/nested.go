@@ -87,7 +87,7 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 		switch {
 		case is(FieldScript):
 			record.Script, record.source = at, yamlnode.Resolve(node, name)
-			record.Script.valueLine = field.valueLine
+			record.Script.text = field.text
 		case is(FieldOpenLibs):
 			record.OpenLibs = field
 		case !slices.ContainsFunc(fieldNames, is):
@@ -132,8 +132,8 @@ func (s *Settings) fieldMention(at Mention, entry *yaml.Node, name string) Menti
 			continue
 		}
 		at = s.nestedMention(at.Written, key.Line)
-		if s.written[Customizations].literal && value.Style&yaml.LiteralStyle != 0 {
-			at.valueLine = s.place(Customizations, value.Line+1).Line
+		if s.written[Customizations].text.Line > 0 && value.Style&yaml.LiteralStyle != 0 {
+			at.text = s.place(Customizations, value.Line+1)
 		}
 	}
 	return at

@@ -12,8 +12,9 @@ import (
 )
 
 // IsPlain reports whether the settings end in a ConfigMap of its own, and not in values, a patch or another resource.
+// So do those that end in a file which only a kustomization names.
 func (cm *ConfigMap) IsPlain() bool {
-	return cm.last == nil || cm.last.object != nil && cm.last.home.doc.outer == nil
+	return cm.last == nil || !cm.isGiven(cm.last) || cm.last.object != nil && cm.last.home.doc.outer == nil
 }
 
 // IsPatch reports whether the settings end in a Kustomize patch, whose base may set more.

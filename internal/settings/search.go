@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"argocd-health/internal/input"
 	"argocd-health/internal/keys"
 	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
@@ -27,13 +26,11 @@ const (
 	rankGuess
 )
 
-const strategicPatches = "patchesStrategicMerge"
-
 var (
-	// yamlHolder matches the path of a string that holds Helm values or a patch.
-	yamlHolder = regexp.MustCompile(`(^|/)(values|valuesContent|patch|` + strategicPatches + `/\d+|(data|stringData)/[^/]+\.ya?ml)$`)
+	// yamlHolder matches the path of a string that holds Helm values.
+	yamlHolder = regexp.MustCompile(`(^|/)(values|valuesContent|(data|stringData)/[^/]+\.ya?ml)$`)
 	// worthParsing spares the strings of other charts and patches.
-	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resource\.health|resourceHealthChecks|configs:|argocd-cm|/data/`)
+	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resource\.health|resourceHealthChecks|extraConfig|configs\b|argocd-cm|/data|\$patch`)
 	// otherSettings are Argo CD's other ConfigMaps, in which a customization has no effect.
 	otherSettings = regexp.MustCompile(`argocd-(cmd-params|rbac|notifications)-cm$`)
 )
@@ -55,23 +52,26 @@ type scope struct {
 	target, holder string
 	// unused says that nothing here reaches Argo CD.
 	unused bool
+	// isPatch says that it is in a kustomization's patch, and dropsBase that it takes the place of what the base has.
+	isPatch, dropsBase bool
 	// inOperator says that it is in an ArgoCD resource.
 	inOperator bool
-	// others name what has more of the same settings, and is not read.
+	// others name what has more of the same values, and is not read.
 	others []string
 }
 
 // search collects what one file holds.
 type search struct {
+	*opener
 	candidates []candidate
 	// strays are the customizations that are in no candidate.
 	strays []entry
 	// releases are the HelmReleases, each of which may take values from ConfigMaps.
-	releases []*cursor
+	releases []release
 	// holders are the data of the ConfigMaps and Secrets, by name.
 	holders map[string]cursor
-	// unread are the others of the layers. It is set by layers.
-	unread []string
+	// unread names what was left out of each owner's settings, and under nil, of the whole file's.
+	unread map[*cursor][]string
 	// taken are the values that have been read.
 	taken map[cursorID]bool
 	errs  []error
@@ -79,9 +79,8 @@ type search struct {
 
 // layers returns the parts of the best candidate, each of which overrides those before it.
 func (s *search) layers() ([]part, error) {
-	unread := map[*cursor][]string{}
 	for _, release := range s.releases {
-		unread[release] = s.followValuesFrom(release)
+		s.followValuesFrom(release)
 	}
 	s.candidates = slices.DeleteFunc(s.candidates, func(c candidate) bool { return c.unused })
 	if err := errors.Join(s.errs...); err != nil || len(s.candidates) == 0 {
@@ -90,10 +89,11 @@ func (s *search) layers() ([]part, error) {
 	best := slices.MinFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
 	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.order, b.order) })
 	var parts []part
-	s.unread = unread[best.owner]
+	s.unread[nil] = append(s.unread[nil], s.unread[best.owner]...)
 	for _, c := range s.candidates {
-		if c.owner == best.owner {
-			parts, s.unread = append(parts, c.part), append(s.unread, c.others...)
+		// The patches of unknown objects share an owner with those of argocd-cm.
+		if c.owner == best.owner && (c.rank != rankGuess || c.shape != shapeConfigMap || best.rank == rankGuess) {
+			parts, s.unread[nil] = append(parts, c.part), append(s.unread[nil], c.others...)
 		} else if c.rank == best.rank {
 			return nil, fmt.Errorf("%s: it holds a second %s, after that of document %d", c.home.doc, common.ArgoCDConfigMapName, best.home.doc.Number)
 		}
@@ -103,10 +103,16 @@ func (s *search) layers() ([]part, error) {
 
 func (s *search) add(in scope, rank rank, parts ...part) {
 	for _, p := range parts {
-		if in.owner = cmp.Or(in.owner, &p.home); !in.unused {
+		if in.owner, p.isPatch = cmp.Or(in.owner, &p.home), in.isPatch; !in.unused {
 			s.candidates = append(s.candidates, candidate{p, rank, in})
 			s.taken[p.home.id()] = true
 		}
+	}
+}
+
+func (s *search) fail(err error) {
+	if err != nil {
+		s.errs = append(s.errs, err)
 	}
 }
 
@@ -116,6 +122,9 @@ func (s *search) addStrays(entries []entry) {
 
 // visit looks at every depth, since a ConfigMap may be in a List, and values may be a subchart's or a HelmRelease's.
 func (s *search) visit(c cursor, in scope) {
+	if s.taken[c.id()] {
+		return
+	}
 	switch c.value.(type) {
 	case string:
 		if len(c.path) > 0 && yamlHolder.MatchString(strings.Join(c.path[max(0, len(c.path)-2):], "/")) {
@@ -123,16 +132,16 @@ func (s *search) visit(c cursor, in scope) {
 		}
 	case []any:
 		if isJSONPatch(c) {
-			s.visitPatch(c, in)
+			s.visitJSONPatch(c, in)
 			return
 		}
+		// A patch cannot merge into a custom resource's list.
+		in.dropsBase = in.isPatch
 		for _, item := range c.items() {
 			s.visit(item, in)
 		}
 	case map[string]any:
-		if !s.taken[c.id()] {
-			s.visitFields(c, s.recognize(c, in))
-		}
+		s.visitFields(c, s.recognize(c, in))
 	}
 }
 
@@ -140,11 +149,10 @@ func (s *search) visitText(c cursor, in scope) {
 	if len(s.errs) > 0 || s.taken[c.id()] || !worthParsing.MatchString(c.text()) {
 		return
 	}
-	s.taken[c.id()] = true
+	// A patch cannot merge into a string.
+	s.taken[c.id()], in.dropsBase = true, in.isPatch
 	tops, err := c.inner()
-	if errors.Is(err, input.ErrLimit) || err != nil && strings.Contains(c.text(), Customizations) {
-		s.errs = append(s.errs, fmt.Errorf("%w, in the text of %s", err, strings.Join(c.path, ".")))
-	}
+	s.fail(err)
 	for _, top := range tops {
 		s.visit(top, in)
 	}
@@ -154,9 +162,7 @@ func (s *search) visitFields(c cursor, in scope) {
 	if hasCustomizations(c) {
 		s.addStrays(entriesOf(c))
 	}
-	// Kustomize applies the strategic merge patches before the others.
-	order := func(key string) string { return strings.Replace(key, strategicPatches, "patch", 1) }
-	for _, key := range slices.SortedFunc(maps.Keys(c.fields()), func(a, b string) int { return cmp.Compare(order(a), order(b)) }) {
+	for _, key := range slices.Sorted(maps.Keys(c.fields())) {
 		if field := c.at(key); in.inOperator && !s.taken[field.id()] && keys.Resembles(2, key, operatorChecks) {
 			s.strays = append(s.strays, entry{key, field.value, field.written()})
 		}
@@ -169,36 +175,43 @@ func (s *search) visitFields(c cursor, in scope) {
 
 // recognize adds the candidate that a mapping is, if any, and returns the scope of its fields.
 func (s *search) recognize(c cursor, in scope) scope {
-	kind, name := c.get("kind"), cmp.Or(in.target, c.get("metadata", "name"))
-	in.others = slices.Concat(in.others, otherValues(c))
-	switch configs := c.at("configs"); {
-	case kind == "ConfigMap" && !c.has("name") || kind == "" && len(c.path) == 0 && c.fields()["data"] != nil: // A patch's target has a name.
-		s.addData(in, name, configMapPart(c))
+	kind, name, isTop := c.get("kind"), cmp.Or(in.target, c.get("metadata", "name")), len(c.path) == 0
+	in.target, in.dropsBase, in.others = "", in.dropsBase || dropsBase(c), slices.Concat(in.others, otherValues(c))
+	// A merge patch needs no kind.
+	switch spec, configs := c.at("spec"), c.at("configs"); {
+	case kind == "ConfigMap" || kind == "" && isTop && c.fields()["data"] != nil:
+		if kind == "" && len(c.fields()) == 1 {
+			name = cmp.Or(name, common.ArgoCDConfigMapName)
+		}
+		data := mappingPart(shapeConfigMap, c, "data", in)
+		data.object = c.fields()
+		s.addData(in, name, data)
 		if c.has("data") {
 			in.holder, s.holders[name] = name, c.at("data")
 		}
-	case kind == "ArgoCD" && c.has("spec"):
-		s.add(in, rankSource, operatorParts(c.at("spec"))...)
-		checks := c.at("spec", operatorChecks)
+	case kind == "ArgoCD" && c.has("spec") || kind == "" && isTop && (spec.has(operatorChecks) || spec.has("extraConfig") || spec.has("resourceCustomizations")):
+		s.add(in, rankSource, operatorParts(spec, in)...)
+		checks := spec.at(operatorChecks)
 		_, isList := checks.value.([]any)
 		in.inOperator, s.taken[checks.id()] = true, isList || checks.value == nil
 		s.taken[c.at("metadata").id()] = true // Its managedFields name the list too.
 	case configs.has("cm") || hasCustomizations(c.at("server", "config")):
-		s.add(in, rankSource, valuesParts(c)...)
+		s.add(in, rankSource, valuesParts(c, in)...)
 		in.unused = true
 	case configs.has("params") || configs.has("rbac"):
-		s.add(in, rankGuess, valuesParts(c)...)
+		s.add(in, rankGuess, valuesParts(c, in)...)
 	case kind == "HelmRelease":
 		in.owner = cmp.Or(in.owner, &c)
-		s.releases = append(s.releases, &c)
+		s.releases = append(s.releases, release{c, in.owner})
 	case kind == "Secret" && c.has("stringData"):
 		in.holder, s.holders[name] = name, c.at("stringData")
 	case c.has("literals") && c.get("name") == common.ArgoCDConfigMapName:
-		s.add(in, rankNamed, generatorPart(c))
-	case c.has("patch"):
-		in.target = c.get("target", "name")
-	case c.has("patches") || c.has("patchesJson6902") || c.has(strategicPatches) || c.has("configMapGenerator") || c.has("helmCharts"):
-		in.owner, in.others = cmp.Or(in.owner, &c), append(in.others, kustomizationFiles(c)...)
+		s.newBuild(c, in).generate(nil, c)
+	case c.get("patch") != "" || isJSONPatch(c.at("patch")):
+		s.newBuild(c, in).patch([]*object{standIn()}, c)
+		s.taken[c.at("patch").id()] = true
+	case isKustomization(c):
+		s.visitKustomization(c, in)
 	}
 	return in
 }

@@ -54,13 +54,13 @@ type Mention struct {
 	// Written is the key as it stands there.
 	Written string
 	Place   Place
-	// valueLine is the line of the file on which the value begins. It is 0 unless the value is a "|" block.
-	valueLine int
+	// text is where the first line of the value is. It is zero unless the value is a "|" block or a file.
+	text Place
 }
 
 // WholeFile returns the mention of a script that has a file to itself.
 func WholeFile(name string) Mention {
-	return Mention{Written: filepath.Base(name), Place: Place{File: name}, valueLine: 1}
+	return Mention{Written: filepath.Base(name), Place: Place{File: name}, text: Place{File: name, Line: 1}}
 }
 
 // IsSplit reports whether it is a setting of its own: resource.customizations.<type>.<group>_<kind>.
@@ -70,13 +70,13 @@ func (m Mention) IsSplit() bool {
 
 // LocatesLines reports whether the lines of the value can be found in the file.
 func (m Mention) LocatesLines() bool {
-	return m.valueLine > 0
+	return m.text.Line > 0
 }
 
 // AtLine moves the mention to a line of the value, counted from 1, if that line can be located in the file.
 func (m Mention) AtLine(line int) Mention {
 	if m.LocatesLines() && line > 0 {
-		m.Place.Line = m.valueLine + line - 1
+		m.Place.File, m.Place.Line = m.text.File, m.text.Line+line-1
 	}
 	return m
 }
@@ -102,7 +102,7 @@ func (cm *ConfigMap) Parse(ctx context.Context) (*Settings, error) {
 	}
 	s.scanPatterns()
 	for _, stray := range cm.strays {
-		at := Mention{Written: stray.name, Place: Place{File: stray.file, Line: stray.line}}
+		at := Mention{Written: stray.name, Place: stray.key}
 		f := at.Finding(UnknownField, "it stands outside the settings, so Argo CD never sees it",
 			"put it below the data of argocd-cm, configs.cm in Helm values, or spec.extraConfig in an ArgoCD resource")
 		if !isCustomization(stray.name) {
@@ -210,11 +210,7 @@ func (s *Settings) scanPatterns() {
 }
 
 func (s *Settings) mention(setting string) Mention {
-	mention := Mention{Written: setting, Place: s.place(setting, 0)}
-	if s.written[setting].literal {
-		mention.valueLine = mention.Place.Line + 1
-	}
-	return mention
+	return Mention{Written: setting, Place: s.place(setting, 0), text: s.written[setting].text}
 }
 
 // key returns the record of an override's key, and creates it at the first mention.

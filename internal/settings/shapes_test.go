@@ -151,7 +151,7 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 		"resources: [../base]\npatches: [{path: p.yaml}, {path: f2}, " + inline + "]":                       "../base, p.yaml",
 		"configMapGenerator: [{name: argocd-cm, literals: [url=x], files: [a.lua]}, {name: b, files: [b]}]": "a.lua",
 		"helm: {valueFiles: [prod.yaml], values: 'configs: {cm: {}}'}\nother: {valueFiles: [b]}":            "prod.yaml",
-		"helmCharts: [{valuesFile: v.yaml, valuesInline: {configs: {cm: {}}}}]":                             "v.yaml",
+		"helmCharts: [{name: argo-cd, valuesFile: v.yaml, valuesInline: {configs: {cm: {}}}}]":              "the chart argo-cd, v.yaml",
 		"kind: HelmRelease\nspec: {valuesFrom: [{kind: Secret, name: s}], values: {configs: {cm: {}}}}":     "values.yaml of Secret s",
 	} {
 		cm, err := fromTexts(text, "configs: {cm: {}}")
@@ -180,7 +180,13 @@ func TestLaterLayersDropWhatKustomizeDrops(t *testing.T) {
 		{plain, `configMapGenerator: [{name: argocd-cm, behavior: merge, literals: ['url="a=b"']}]`}: {"url": "a=b", pod: "a"},
 		{plain, "configMapGenerator: [{name: argocd-cm, behavior: replace, literals: [url=x]}]"}:     {"url": "x"},
 		{operator, "- {op: remove, " + list + "/2}"}:                                                 nil,
-		{operator, "- {op: replace, " + list + "/0/check, value: c}"}:                                nil,
+		{operator, "- {op: replace, " + list + "/0/check, value: c}"}:                                {"url": "x", pod: "c", job: "b"},
+		{operator, "spec: {resourceHealthChecks: [{kind: Pod, check: c}]}"}:                          {"url": "x", pod: "c"},
+		{operator, "spec: {extraConfig: {url: null}}"}:                                               {pod: "a", job: "b"},
+		{plain, "data: {$patch: replace, url: x}"}:                                                   {"url": "x"},
+		{"data: {" + pod + ": null}", "data: {url: x}"}:                                              {"url": "x"},
+		{operator, "- {op: replace, " + list + "/2/check, value: c}"}:                                nil,
+		{operator, "- {op: replace, " + list + "/0/kind, value: c}"}:                                 nil,
 	} {
 		cm, err := fromTexts(files[:]...)
 		if want == nil {

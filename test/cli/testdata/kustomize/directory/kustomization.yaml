@@ -1,0 +1,1 @@
+resources: [argocd-cm.yaml]
