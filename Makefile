@@ -127,7 +127,8 @@ series: ## Write the upstream pull requests to dist/series, signed off by you, a
 	@go run ./hack/tree series dist/series
 
 apply-series: ## Check the rules of the series, and that it applies to pristine Argo CD and gives the tree
-	@go run ./hack/tree check
+	@$(GO_TEST) -count=1 ./hack/tree -run=OurSeries -series
+	@go run ./hack/tree alone >/dev/null
 	@$(NOBODY) go run ./hack/tree series build/series >/dev/null
 	@$(CLONE_TREE)
 	@cd build/topic && git reset --quiet --hard $$($(TREE_BASE)) && \

@@ -236,6 +236,26 @@ QUICK=1 "$HACK/each-topic.sh" test`)
 	assert.NotContains(t, s.calls(), "TestKept")
 }
 
+func TestEachTopicRunsOnlyTheTestsOfScripts(t *testing.T) {
+	const fixtures, own = "go test -vet=off -run=^TestLuaHealthScript$ ./util/lua\n", "go test -vet=off -run=^TestC$|^TestLuaHealthScript$ ./util/lua\n"
+	const lint = "linter run --allow-parallel-runners ./util/lua\n"
+	for variables, want := range map[string]string{
+		"TOPICS=5-":                              own + lint + fixtures,
+		"TOPICS=5-6":                             fixtures,
+		"COMMITS=$(git rev-parse HEAD~3 HEAD~2)": fixtures + fixtures,
+	} {
+		s := topicsSandbox(t)
+		s.standIn("go", "")
+		s.must(`for operator in a b c d; do
+	mkdir -p resource_customizations/$operator/A && echo new >resource_customizations/$operator/A/health.lua
+	[ $operator != c ] || echo 'func TestC() {}' >util/lua/c_test.go
+	git add . && git -c user.name=a -c user.email=a@example.invalid commit --quiet -m $operator -m "Operator: $operator"
+done
+` + variables + eachTopic)
+		assert.Equal(t, want, s.calls(), variables)
+	}
+}
+
 func TestBackportsTakeTheFirstTopicsCode(t *testing.T) {
 	s := topicsSandbox(t)
 	s.standIn("go", `case "$*" in

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"log"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -31,8 +29,8 @@ func snapshot() git {
 // assemble commits every topic on top of upstream and returns the last commit. It touches neither the tree's files nor
 // its HEAD, so a failure loses nothing. The same inputs always give the same commit, so it remembers the last.
 func assemble() string {
-	head, synced := importUpstream(pinned), tree.resolve(syncedRef)
-	inputs := head + " " + snapshot().run("write-tree") + " "
+	head, synced, here := importUpstream(pinned), tree.resolve(syncedRef), snapshot()
+	inputs := head + " " + here.run("write-tree") + " "
 	if last, _ := os.ReadFile(gitFile("assembled")); string(last) == inputs+synced {
 		return synced
 	}
@@ -40,71 +38,61 @@ func assemble() string {
 	index.run("read-tree", head)
 	owners := map[string]string{} // the patch that copies each file
 	for _, patch := range patchFiles() {
-		m := parseMail(read(patch))
-		if m.date == "" || m.rest == "" {
+		index.meaning = patch + " does not apply to Argo CD " + pinned + ": "
+		header, message, rest := index.parseMail(read(patch))
+		switch t := parseMessage(message); {
+		case header["Subject"] == "" || header["Date"] == "" || rest == "":
 			fatalf("%s cannot be read: it needs the From, Date, Subject and --- lines that `git format-patch` writes", patch)
+		case !strings.HasPrefix(patch, t.place()):
+			fatalf("by its trailers, %s belongs in %s: move it there, or change them", patch, t.place())
+		case t.Purpose == "":
+			log.Printf("warning: %s does not say what it is for; end its message with \"Upstream: \" and one of %s", patch, strings.Join(purposes, ", "))
 		}
-		if place := parseMessage(m.message).place(); !strings.HasPrefix(patch, place) {
-			fatalf("by its trailers, %s belongs in %s: move it there, or change them", patch, place)
+		head = index.as(header["Author"], header["Email"]).at(header["Date"]).input(message).run("commit-tree", "-p", head, apply(index, patch, rest, owners))
+	}
+	for file := range strings.SplitSeq(here.run("ls-files", "-z", ":!*~", ":!*/.*"), "\x00") {
+		if isMirrored(file) && owners[file] == "" {
+			log.Printf("warning: %s is in no topic; add \"Copy: %[1]s\" to a patch, or delete it", file)
 		}
-		copies, err := apply(index, patch, m.rest, owners)
-		if err != nil {
-			fatalf("%s does not apply to Argo CD %s: %v", patch, pinned, err)
-		}
-		head = tree.as(m.author, m.email).at(m.date).input(m.message).run("commit-tree", "-p", head, index.store(copies))
 	}
 	writeFiles(gitFile(""), map[string]string{"assembled": inputs + head})
 	return head
 }
 
-// apply makes a patch's edits and removals in the index, and returns the files that it copies.
-func apply(index git, patch, text string, owners map[string]string) (map[string]string, error) {
-	fileList, _, hasDiff := strings.Cut("\n"+text, "\ndiff --git ")
+// apply makes a patch's changes in the index, and returns the hash of the result.
+func apply(index git, patch, text string, owners map[string]string) string {
 	for file, owner := range owners {
 		if strings.Contains(text, "\ndiff --git a/"+file+" ") {
-			return nil, fmt.Errorf("it changes %s, which %s copies whole: edit that file itself", file, owner)
+			fatalf("%s changes %s, which %s copies whole: edit that file itself", patch, file, owner)
 		}
 	}
+	fileList, _, hasDiff := strings.Cut("\n"+text, "\ndiff --git ")
 	if hasDiff {
-		if _, err := index.input(text).try("apply", "--cached", "--whitespace=nowarn"); err != nil {
-			return nil, err
-		}
+		index.input(text).run("apply", "--cached", "--whitespace=nowarn")
 	}
 	copies := map[string]string{}
 	for _, match := range wholeFile.FindAllStringSubmatch(fileList, -1) {
 		switch field, file := match[1], match[2]; {
 		case owners[file] != "":
-			return nil, fmt.Errorf("%s is already copied by %s", file, owners[file])
+			fatalf("%s names %s, which is already copied by %s", patch, file, owners[file])
 		case field == "Remove":
-			if _, err := index.try("rm", "--quiet", "--cached", "--force", "--", ":(literal)"+file); err != nil {
-				return nil, err
-			}
+			index.run("rm", "--quiet", "--cached", "--force", "--", ":(literal)"+file)
 		case !isMirrored(file) || !exists(file):
-			return nil, fmt.Errorf("%s is not a file in %s", file, strings.Join(mirroredDirs, ", "))
+			fatalf("%s copies %s, which is not a file in %s", patch, file, strings.Join(mirroredDirs, ", "))
 		default:
 			owners[file], copies[file] = patch, rewriteImports(file, read(file), importsToUpstream)
 		}
 	}
-	return copies, nil
+	return index.store(copies)
 }
 
-// warnOfLooseEnds reports what does not stop a build, such as the leftovers of a patch that was deleted.
-func warnOfLooseEnds(head string) {
-	copied := map[string]bool{}
-	for _, patch := range patchFiles() {
-		for _, match := range wholeFile.FindAllStringSubmatch(read(patch), -1) {
-			copied[match[2]] = true
-		}
+// parseMail reads a patch as `git am` does. The rest is the list of files and the diff.
+func (g git) parseMail(text string) (header map[string]string, message, rest string) {
+	bodyFile, restFile := filepath.Join(scratch, "body"), filepath.Join(scratch, "rest")
+	header = map[string]string{}
+	for line := range strings.Lines(g.input(text).run("mailinfo", "-b", bodyFile, restFile)) {
+		name, value, _ := strings.Cut(line, ":")
+		header[name] = strings.TrimSpace(value)
 	}
-	for file := range strings.SplitSeq(snapshot().run("ls-files", "-z"), "\x00") {
-		// Editors and file managers drop files of their own.
-		if isMirrored(file) && !copied[file] && !strings.HasPrefix(path.Base(file), ".") && !strings.HasSuffix(file, "~") {
-			log.Printf("warning: %s is in no topic; add \"Copy: %[1]s\" to a patch, or delete it", file)
-		}
-	}
-	for _, t := range readTopics(head) {
-		if t.Purpose == "" {
-			log.Printf("warning: %q does not say what it is for; end its message with \"Upstream: \" and one of %s", t.Subject, strings.Join(purposes, ", "))
-		}
-	}
+	return header, strings.TrimSpace(header["Subject"]+"\n\n"+read(bodyFile)) + "\n", read(restFile)
 }

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"fmt"
 	"log"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -27,11 +27,11 @@ func foldEdits() {
 	topics := base("HEAD") + ".." + tree.resolve("HEAD")
 	tree.run("add", "--all")
 	for _, c := range tree.changes("--cached") {
-		lastTouching := []string{"log", "-1", "--format=%H %s", topics, "--"}
-		last := tree.run(append(lastTouching, c.pathspecs()...)...)
+		lastTouching := []string{"log", "-1", "--format=%H %s", topics}
+		last := tree.run(slices.Concat(lastTouching, []string{"--"}, c.pathspecs())...)
 		for dir := c.file(); last == "" && dir != "."; {
 			dir = path.Dir(dir)
-			last = tree.run(append(lastTouching, ":(literal)"+dir)...)
+			last = tree.run(append(lastTouching, "--invert-grep", "--grep=^fixup! ", "--", ":(literal)"+dir)...)
 		}
 		commit, subject, _ := strings.Cut(last, " ")
 		log.Printf("%s goes into %q", c.file(), subject)
@@ -54,7 +54,7 @@ func sortTopics() {
 	writeFiles(scratch, map[string]string{"todo": strings.Join(todo, "\n")})
 	editing := tree.with(`GIT_SEQUENCE_EDITOR=cp "$TODO"`, "TODO="+filepath.Join(scratch, "todo"))
 	if _, err := editing.try("rebase", "--quiet", "--interactive", base("HEAD")); err != nil {
-		stuck := parseMessage(tree.run("show", "--no-patch", "--format=%s%n%b", "REBASE_HEAD"))
+		stuck := parseMessage(tree.run("show", "--no-patch", "--format=%B", "REBASE_HEAD"))
 		tree.run("rebase", "--abort")
 		fatalf("%q cannot be sorted into %s, since it builds on a topic that would then follow it: change its trailers, or move it with `git -C %s rebase -i %s`", stuck.Subject, stuck.place(), treeDir, pinned)
 	}
@@ -64,11 +64,17 @@ func sortTopics() {
 func writeTopics() {
 	here, merging := snapshot(), tree.in(tempDir())
 	current := here.run("write-tree")
-	// Patches written by hand get the name and form that render gives them.
-	patches, _ := render(assemble())
 	merging.run("read-tree", "--reset", "-u", current)
-	merging.run("rm", "--quiet", "--force", "--ignore-unmatch", "patches/*.patch")
-	merging.run("read-tree", "-m", "-u", "--aggressive", storeRendered(syncedRef), merging.store(patches), storeRendered("HEAD"))
+	before := render(syncedRef)
+	if len(patchFiles()) > 0 {
+		// Patches written by hand get the name and form that render gives them.
+		source := before
+		if assembled := assemble(); assembled != tree.resolve(syncedRef) {
+			source = render(assembled)
+		}
+		merging.run("restore", "--staged", "--worktree", "--source="+source, "patches/*.patch")
+	}
+	merging.run("read-tree", "-m", "-u", "--aggressive", before, merging.run("write-tree"), render("HEAD"))
 	if _, err := merging.try("merge-index", "-o", "git-merge-one-file", "-a"); err != nil {
 		fatalf("these were changed both here and in the tree, so nothing was written: undo one change, or move %s aside and cherry-pick from it into a new tree\n%s",
 			treeDir, merging.run("diff", "--name-only", "--diff-filter=U"))
@@ -76,13 +82,5 @@ func writeTopics() {
 	merged := merging.run("write-tree")
 	here.run("read-tree", "-m", "-u", current, merged)
 	tree.run("update-ref", syncedRef, "HEAD")
-	for line := range strings.Lines(tree.run("diff", "--name-status", current, merged)) {
-		log.Print(line)
-	}
-}
-
-func storeRendered(head string) string {
-	files, copies := render(head)
-	maps.Copy(files, copies)
-	return tree.in(tempDir()).store(files)
+	fmt.Print(must(tree.try("diff", "--name-status", current, merged)))
 }

@@ -16,6 +16,8 @@ import (
 type git struct {
 	dir, stdin string
 	env, flags []string
+	// meaning starts the message of a failure.
+	meaning string
 }
 
 func openGit(dir string) git {
@@ -63,7 +65,7 @@ func (g git) try(args ...string) (string, error) {
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = g.dir, g.env, strings.NewReader(g.stdin), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("git %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+		err = fmt.Errorf("%sgit %s: %w\n%s", g.meaning, args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return string(out), err
 }

@@ -6,41 +6,32 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"os"
 	"path/filepath"
-	"strings"
 )
-
-// scratch is a directory that lasts for one run.
-var scratch string
 
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("tree: ")
-	var name, argument string
-	if len(os.Args) > 1 {
-		name, argument = os.Args[1], strings.Join(os.Args[2:], " ")
-	}
+	flag.Parse()
 	command, ok := map[string]func(){
 		"assemble":     update,
 		"export":       export,
-		"check":        checkSeries,
 		"alone":        printAlone,
-		"series":       func() { writeSeries(argument) },
-		"rebase":       func() { rebase(argument) },
+		"series":       func() { writeSeries(flag.Arg(1)) },
+		"rebase":       func() { rebase(flag.Arg(1)) },
 		"rebase-abort": abortRebase,
-		"ldflags":      func() { fmt.Println(argocdFlags(argument)) },
+		"ldflags":      func() { fmt.Println(argocdFlags(flag.Arg(1))) },
 		"cli-ldflags":  func() { fmt.Println(cliFlags()) },
-		"archive":      func() { writeArchive(strings.Fields(argument)) },
-	}[name]
+		"archive":      func() { writeArchive(flag.Args()[1:]) },
+	}[flag.Arg(0)]
 	if !ok {
-		fatalf("usage: tree assemble | export | check | alone | series DIR | rebase VERSION | rebase-abort | ldflags [TOPICS] | cli-ldflags | archive NAME FILE...")
+		fatalf("usage: tree assemble | export | alone | series DIR | rebase VERSION | rebase-abort | ldflags [TOPICS] | cli-ldflags | archive NAME FILE...")
 	}
-	pinned = moduleVersion(argoModule)
-	createTree()
-	scratch = must(os.MkdirTemp(gitFile(""), "scratch"))
+	openTree()
 	command()
 	check(os.RemoveAll(scratch))
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"log"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/semver"
@@ -30,17 +32,18 @@ func rebase(version string) {
 		replay(version, "--empty=drop", "--onto", pristine, base("HEAD"))
 	} else if exists(gitFile("rebase-merge")) { // Otherwise it was finished with git.
 		stopAtConflict(version)
-		// Left to git, the message would lose its lines that start with #.
-		if tree.resolve("REBASE_HEAD") != "" && len(tree.changes("--cached")) > 0 {
-			tree.run("commit", "--quiet", "--all", "--reuse-message=REBASE_HEAD")
-		}
+		tree.run("add", "--update")
 		replay(version, "--continue")
 	}
 
-	before := readTopics(syncedRef)
+	kept := readTopics("HEAD")
+	dropped := slices.DeleteFunc(readTopics(syncedRef), func(t topic) bool { return indexOf(kept, t.Subject) >= 0 })
 	foldEdits()
 	writeTopics()
-	forgetDropped(before, readTopics("HEAD"))
+	for _, t := range dropped {
+		log.Printf("dropping %q: nothing is left of it on this release", t.Subject)
+		forget(t.Subject)
+	}
 	writeFiles(".", pins)
 	pinned = version
 	update()
@@ -57,7 +60,8 @@ func rebaseTarget() string {
 
 // replay runs git rebase, and explains a conflict.
 func replay(version string, args ...string) {
-	if _, err := tree.try(append([]string{"rebase"}, args...)...); err != nil {
+	// After a conflict, git would take the lines of a message that start with # for comments.
+	if _, err := tree.setting("core.commentChar=\x01").try(append([]string{"rebase"}, args...)...); err != nil {
 		stopAtConflict(version)
 		check(err)
 	}
@@ -74,21 +78,12 @@ Nothing outside %[3]s has changed. Resolve each file there, and mark it with "gi
 	}
 }
 
-// forgetDropped removes from the patches each trailer that names a topic which the rebase has dropped.
-func forgetDropped(before, after []topic) {
-	for _, t := range before {
-		if indexOf(after, t.Subject) >= 0 {
-			continue
-		}
-		log.Printf("dropping %q: nothing is left of it on this release", t.Subject)
-		for _, patch := range patchFiles() {
-			writeFiles(".", map[string]string{patch: trailer.ReplaceAllStringFunc(read(patch), func(line string) string {
-				if trailerValue(line) == t.Subject {
-					return ""
-				}
-				return line
-			})})
-		}
+// forget removes from the patches each trailer that names a topic.
+func forget(subject string) {
+	words := strings.Fields(regexp.QuoteMeta("Depends-on: " + subject))
+	naming := regexp.MustCompile(`(?im)^` + strings.Join(words, `\s*`) + ` *\n`)
+	for _, patch := range patchFiles() {
+		writeFiles(".", map[string]string{patch: naming.ReplaceAllString(read(patch), "")})
 	}
 }
 

@@ -2,14 +2,11 @@ package main
 
 import (
 	"cmp"
-	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -30,7 +27,6 @@ var (
 func writeSeries(dir string) {
 	name, email := gitIdentity()
 	topics := updateExported()
-	check(errors.Join(checkDependencies(topics)...))
 	var titleCheck struct{ Checks struct{ Regexp string } }
 	check(json.Unmarshal([]byte(tree.run("show", "HEAD:.github/pr-title-checker-config.json")), &titleCheck))
 	checklist := checkedItems.ReplaceAllString(tree.run("show", "HEAD:.github/pull_request_template.md"), "[x]$1")
@@ -46,7 +42,11 @@ func writeSeries(dir string) {
 		files[file+".md"] = describe(topics, i, checklist)
 		var needs []string
 		for _, subject := range t.Needs {
-			needs = append(needs, strconv.Itoa(indexOf(topics, subject)+1))
+			needed := indexOf(topics[:i], subject)
+			if needed < 0 {
+				fatalf("%q has \"Depends-on: %s\", but no earlier topic has that subject", t.Subject, subject)
+			}
+			needs = append(needs, strconv.Itoa(needed+1))
 		}
 		table = append(table, fmt.Sprintf("| %d | %s | %s | %s | %s |", i+1, strings.ReplaceAll(t.Subject, "|", `\|`),
 			strings.TrimPrefix(t.place(), "patches/"), cmp.Or(t.Purpose, "not said"), cmp.Or(strings.Join(needs, ", "), "none")))
@@ -66,8 +66,8 @@ func writeSeries(dir string) {
 
 // gitIdentity asks the user's own git, and does not let it guess from the login and host names.
 func gitIdentity() (name, email string) {
-	ident, _ := exec.CommandContext(context.Background(), "git", "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT").Output()
-	name, rest, _ := strings.Cut(string(ident), " <")
+	ident, _ := git{}.setting("user.useConfigOnly=true").try("var", "GIT_AUTHOR_IDENT")
+	name, rest, _ := strings.Cut(ident, " <")
 	email, _, _ = strings.Cut(rest, ">")
 	if name == "" || email == "" {
 		fatalf("the series is signed off in your name, and git does not know it: set user.name and user.email with `git config`")

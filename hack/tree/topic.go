@@ -19,7 +19,7 @@ var (
 
 // topic is one change to Argo CD, as its message describes it.
 type topic struct {
-	commit, slug string
+	commit, slug, message string
 	// Body has no trailers of ours, since they mean nothing upstream.
 	Subject, Body string
 	// Purpose is one of purposes, or "" if the message does not say.
@@ -33,7 +33,7 @@ type topic struct {
 // readTopics returns the commits between pristine Argo CD and head, in order.
 func readTopics(head string) []topic {
 	var topics []topic
-	for fields := strings.Split(tree.run("log", "-z", "--reverse", "--min-parents=1", "--format=%H%x00%f%x00%s%n%b", head), "\x00"); len(fields) > 2; fields = fields[3:] {
+	for fields := strings.Split(tree.run("log", "-z", "--reverse", "--min-parents=1", "--format=%H%x00%f%x00%B", head), "\x00"); len(fields) > 2; fields = fields[3:] {
 		t := parseMessage(fields[2])
 		t.commit, t.slug = fields[0], fields[1]
 		// Nothing is known of a topic without trailers, so it may need any before it.
@@ -48,30 +48,22 @@ func readTopics(head string) []topic {
 }
 
 func parseMessage(message string) topic {
-	subject, body, _ := strings.Cut(message, "\n")
-	t := topic{Subject: subject, Body: strings.TrimSpace(trailer.ReplaceAllString(body, ""))}
+	subject, body, _ := strings.Cut(message, "\n\n")
+	subject = strings.ReplaceAll(strings.TrimSpace(subject), "\n", " ")
+	values := map[string][]string{}
 	for _, match := range trailer.FindAllStringSubmatch(body, -1) {
-		switch value := trailerValue(match[0]); strings.ToLower(match[1]) {
-		case "upstream":
-			if t.Purpose != "" || !slices.Contains(purposes, value) {
-				fatalf("%q has \"Upstream: %s\", but needs exactly one of %s", subject, value, strings.Join(purposes, ", "))
-			}
-			t.Purpose = value
-		case "operator":
-			if t.operator != "" || !operatorName.MatchString(value) {
-				fatalf("%q has \"Operator: %s\", but needs one name that matches %s", subject, value, operatorName)
-			}
-			t.operator = value
-		default:
-			t.Needs = append(t.Needs, value)
-		}
+		key := strings.ToLower(match[1])
+		values[key] = append(values[key], strings.Join(strings.Fields(match[2]), " "))
 	}
-	return t
-}
-
-func trailerValue(line string) string {
-	_, value, _ := strings.Cut(line, ":")
-	return strings.Join(strings.Fields(value), " ")
+	purpose, operator := strings.Join(values["upstream"], ", "), strings.Join(values["operator"], ", ")
+	if values["upstream"] != nil && !slices.Contains(purposes, purpose) {
+		fatalf("%q has \"Upstream: %s\", but needs exactly one of %s", subject, purpose, strings.Join(purposes, ", "))
+	}
+	if values["operator"] != nil && !operatorName.MatchString(operator) {
+		fatalf("%q has \"Operator: %s\", but needs one name that matches %s", subject, operator, operatorName)
+	}
+	body = strings.TrimSpace(trailer.ReplaceAllString(body, ""))
+	return topic{message: message, Subject: subject, Body: body, Purpose: purpose, operator: operator, Needs: values["depends-on"]}
 }
 
 // place is the file of a topic of scripts, and for any other the directory, with its slash.
@@ -93,10 +85,6 @@ func comparePlaces(a, b string) int {
 // indexOf returns -1 if no topic has the subject.
 func indexOf(topics []topic, subject string) int {
 	return slices.IndexFunc(topics, func(t topic) bool { return t.Subject == subject })
-}
-
-func (t topic) changes() []change {
-	return tree.changes(t.commit+"~", t.commit)
 }
 
 func (t topic) diff(pathspecs ...string) string {

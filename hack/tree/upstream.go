@@ -15,9 +15,6 @@ const (
 	fixedDate    = "2000-01-01T00:00:00Z"
 )
 
-// pinned is the release of Argo CD that go.mod requires.
-var pinned string
-
 // runGo lets Go choose the toolchain, because another release of Argo CD may need a later one than ours.
 func runGo(args ...string) string {
 	cmd := exec.CommandContext(context.Background(), "go", args...)

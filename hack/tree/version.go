@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -18,12 +19,8 @@ func argocdFlags(chosen string) string {
 		return versionFlags(hashFiles(), "")
 	}
 	topics := updateExported()
-	first, last, isRange := strings.Cut(chosen, "-")
-	if !isRange {
-		first, last = "", first
-	}
-	count, _ := strconv.Atoi(last)
-	if cmp.Or(first, "1") != "1" || count < 1 || count > len(topics) {
+	count, _ := strconv.Atoi(regexp.MustCompile(`^1?-`).ReplaceAllString(chosen, ""))
+	if count < 1 || count > len(topics) {
 		fatalf("TOPICS=%s cannot be built: a build starts at the first topic, so give how many to take, from 1 to %d", chosen, len(topics))
 	}
 	files := tree.resolve(topics[count-1].commit + "^{tree}")

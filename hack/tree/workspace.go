@@ -14,22 +14,28 @@ const (
 	syncedRef = "refs/synced"
 )
 
-var tree = openGit(treeDir)
+// These are set once, by openTree.
+var (
+	tree    git
+	pinned  string // the release of Argo CD that go.mod requires
+	scratch string // a directory that lasts for one run
+)
 
 func gitFile(name string) string {
 	return filepath.Join(tree.dir, ".git", name)
 }
 
-// createTree leaves a tree that is at least an empty git repository.
-func createTree() {
-	if exists(gitFile("")) {
-		return
+// openTree leaves a tree that is at least an empty git repository.
+func openTree() {
+	tree, pinned = openGit(treeDir), moduleVersion(argoModule)
+	if !exists(gitFile("")) {
+		if entries, _ := os.ReadDir(treeDir); len(entries) > 0 {
+			fatalf("%s has files but is not a git repository: move it away", treeDir)
+		}
+		writeFiles(gitFile("info"), map[string]string{"exclude": "*~\n*.orig\n*.rej\n"})
+		tree.run("init", "--quiet", "--initial-branch="+branch)
 	}
-	if entries, _ := os.ReadDir(treeDir); len(entries) > 0 {
-		fatalf("%s has files but is not a git repository: move it away", treeDir)
-	}
-	writeFiles(gitFile("info"), map[string]string{"exclude": "*~\n*.orig\n*.rej\n"})
-	tree.run("init", "--quiet", "--initial-branch="+branch)
+	scratch = must(os.MkdirTemp(gitFile(""), "scratch"))
 }
 
 // update brings the tree up to date with the repository, unless that would lose an edit.
@@ -48,7 +54,6 @@ func update() {
 		tree.run("reset", "--quiet", "--hard", head)
 		tree.run("update-ref", syncedRef, head)
 	}
-	warnOfLooseEnds(head)
 }
 
 // updateExported is update for commands that would leave an unexported edit out. It returns the topics.
