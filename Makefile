@@ -20,6 +20,8 @@ ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 PINNED := $(shell sed -n 's|^.*github.com/argoproj/argo-cd/v3 \(v[^[:space:]]*\).*$$|\1|p' go.mod)
 # `make vet` does what go test's own vet pass would.
 GO_TEST := go test -vet=off
+# The race detector shares no cache with the other builds. Kubernetes is much of what it compiles, and little of what it runs.
+RACE_TEST := CGO_ENABLED=1 $(GO_TEST) -race -gcflags=all=-dwarf=false -gcflags='k8s.io/...=-dwarf=false -N -l'
 
 # The binary that `make e2e` tests, or the version that `make rebase` moves to.
 ARGOCD ?= bin/argocd
@@ -90,7 +92,7 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 .DELETE_ON_ERROR:
 .PHONY: help example build install dist image tree patches series apply-series check-series check-backports rebase rebase-abort
 .PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch e2e e2e-histories e2e-operators e2e-crossplane e2e-kind e2e-stock
-.PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race lint lint-modules lint-workflows vet given-control-plane
+.PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race prebuild lint lint-modules lint-workflows vet given-control-plane
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -154,9 +156,10 @@ test-unit: ## Run our tests alone
 	@echo "==> Testing our packages (several minutes on a cold cache)"
 	$(GO_TEST) ./...
 
+# test-unit has run the same tests of healthvm, which imports nothing that a topic changes.
 test-tree: tree ## Run the tests of every package that the topics touch, in the tree
 	@echo "==> Testing the patched packages in $(TREE) (several minutes on a cold cache)"
-	cd $(TREE) && KUBECONFIG=/dev/null ../../hack/touched.sh $$($(TREE_BASE)) $(GO_TEST)
+	cd $(TREE) && KUBECONFIG=/dev/null EXCEPT=./util/lua/healthvm ../../hack/touched.sh $$($(TREE_BASE)) $(GO_TEST)
 
 test-cli: $(ARGOCD) bin/argocd-health ## Run the golden tests of argocd-health
 	$(BINARIES_ENV) $(GO_TEST) -count=1 ./test/cli
@@ -236,8 +239,12 @@ fuzz: ## Fuzz the key parser and the pattern matcher, each for FUZZTIME
 
 race: ## Run the product's tests under the race detector (needs a C compiler)
 	@echo "==> Testing under the race detector (several minutes on a cold cache)"
-	CGO_ENABLED=1 $(GO_TEST) -race -short ./util/... ./controller/...
-	CGO_ENABLED=1 $(GO_TEST) -race -run='TestRuntimeOn(Fixtures|EdgeScripts)$$' ./test/parity
+	$(RACE_TEST) -short ./util/... ./controller/...
+	$(RACE_TEST) -run='TestRuntimeOn(Fixtures|EdgeScripts)$$' ./test/parity
+
+# .ci/run runs this beside the tests. It fetches and compiles what the steps after them need, and runs no test.
+prebuild: lint-modules $(GOLANGCI_LINT) $(ACTIONLINT)
+	$(RACE_TEST) -exec=true ./util/... ./controller/... ./test/parity
 
 lint: tree $(GOLANGCI_LINT) ## Run golangci-lint on our code, and on our lines in the tree with upstream's settings
 	@echo "==> Linting (several minutes on a cold cache)"
@@ -299,7 +306,7 @@ $(TOOLS)/kubectl: PACKAGE := k8s.io/kubernetes/cmd/kubectl
 $(TOOLS)/kube-controller-manager: PACKAGE := k8s.io/kubernetes/cmd/kube-controller-manager
 $(TOOLS)/argocd-stock $(TOOLS)/kube-apiserver $(TOOLS)/etcd $(TOOLS)/kubectl $(TOOLS)/kube-controller-manager: go.mod
 	@echo "==> Building $(@F) (up to 5 minutes on 2 cores with a cold cache)"
-	@go build -o $@ $(PACKAGE)
+	@go build -ldflags=-w -o $@ $(PACKAGE)
 
 # Crossplane reads its own version, to check what packages ask for.
 $(TOOLS)/crossplane: PACKAGE := github.com/crossplane/crossplane/v2/cmd/crossplane
@@ -327,6 +334,6 @@ $(KIND): PACKAGE := sigs.k8s.io/kind@$(KIND_VERSION)
 $(ACTIONLINT): PACKAGE := github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 $(GOLANGCI_LINT) $(KIND) $(ACTIONLINT):
 	@echo "==> Building $(notdir $(@D))"
-	@GOBIN="$$PWD/$(@D)" go install $(PACKAGE)
+	@GOBIN="$$PWD/$(@D)" go install -ldflags=-w $(PACKAGE)
 
 include hack/offline/offline.mk

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage, in a checkout of Argo CD: touched.sh COMMIT COMMAND...
 # Runs the command on the Go packages that differ from the commit, once in each module that has any.
+# EXCEPT names one to leave out.
 set -euo pipefail
 since=$1
 shift
@@ -23,6 +24,7 @@ done | sort -u)
 main=() engine=()
 for package in $packages; do
 	case $package in
+	"${EXCEPT-}") ;;
 	./gitops-engine/*) engine+=("./${package#./gitops-engine/}") ;;
 	*) main+=("$package") ;;
 	esac
