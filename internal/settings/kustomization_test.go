@@ -252,6 +252,14 @@ func TestAPatchOfLabelsDoesNotHideTheSettings(t *testing.T) {
 	assert.Equal(t, map[string]string{"url": "base"}, cm.Data)
 }
 
+func TestAPatchMayNameTheNamespaceThatIsSetLater(t *testing.T) {
+	t.Parallel()
+	const patch = "{patch: '{kind: ConfigMap, metadata: {name: argocd-cm, namespace: cd}, data: {url: patch}}'}"
+	cm, err := fromPaths(t, tree{kustomization: "resources: [base]\nnamespace: cd\npatches: [" + patch + "]"}.write(t), ".")
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"url": "patch", pod: "base"}, cm.Data)
+}
+
 func TestNothingIsFetchedOrRun(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the fake commands are shell scripts")

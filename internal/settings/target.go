@@ -105,10 +105,10 @@ func selected(objects []*object, target types.Selector) ([]*object, error) {
 	return found, nil
 }
 
-// targetOf returns the target of a patch. Without one, it is for the object that it names itself.
+// targetOf returns the target of a patch. Without one, it is for the object that it names itself, in any namespace.
 func targetOf(patch, target cursor) types.Selector {
 	if target.value == nil {
-		return types.Selector{ResId: resid.NewResIdWithNamespace(resid.Gvk{Kind: patch.get("kind")}, patch.get("metadata", "name"), patch.get("metadata", "namespace"))}
+		return types.Selector{ResId: resid.NewResId(resid.Gvk{Kind: patch.get("kind")}, patch.get("metadata", "name"))}
 	}
 	gvk := resid.Gvk{Group: target.get("group"), Version: target.get("version"), Kind: target.get("kind")}
 	return types.Selector{
