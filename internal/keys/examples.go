@@ -1,7 +1,11 @@
 package keys
 
 import (
+	"slices"
+	"strings"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 const (
@@ -9,39 +13,27 @@ const (
 	maxExamples = 512
 	// maxSampledForms is how many forms get examples. A key with many forms is slow to match against each example.
 	maxSampledForms = 64
-	// maxTries bounds the search for the examples of one pattern.
-	maxTries = 2048
+	// minTries is how many names are kept in the making even if fewer are wanted, since some come to a dead end.
+	minTries = 32
 )
 
-// grammar is what a group or a kind looks like. Both end in a letter or a digit.
-type grammar struct {
-	// allows reports whether next may come after last, which is 0 at the start.
-	allows    func(last, next byte) bool
-	maxLength int
+// part is the group or the kind.
+type part struct {
+	// allows reports whether name+next can begin a valid name, given that name can.
+	allows func(name, next string) bool
 	// fillers stand in for a star. They share no letter, so another key cannot match them all by chance.
 	fillers []string
 }
 
 var (
-	groupGrammar = grammar{
-		allows: func(last, next byte) bool {
-			if isMark(next) {
-				return last != 0 && !isMark(last) || last == '-' && next == '-'
-			}
-			return !isUpper(next)
-		},
-		maxLength: 253,
-		fillers:   []string{"example", "z", ""},
-	}
-	kindGrammar = grammar{
-		allows:    func(last, next byte) bool { return isUpper(next) || last != 0 && next != '.' },
-		maxLength: 63,
-		fillers:   []string{"Example", "Z", ""},
-	}
+	groupPart = part{fillers: []string{"example", "z", ""}, allows: func(name, next string) bool {
+		needsLetter := next == "." || next == "-" && !strings.HasSuffix(name, "-")
+		return len(name)+len(next) <= validation.DNS1123SubdomainMaxLength && next == strings.ToLower(next) && (!needsLetter || endsWell(name))
+	}}
+	kindPart = part{fillers: []string{"Example", "Z", ""}, allows: func(name, next string) bool {
+		return len(name)+len(next) <= validation.DNS1035LabelMaxLength && next != "." && (name != "" || next != strings.ToLower(next))
+	}}
 )
-
-func isMark(char byte) bool  { return char == '.' || char == '-' }
-func isUpper(char byte) bool { return 'A' <= char && char <= 'Z' }
 
 func (k *Key) findExamples() {
 	stride := (len(k.forms)-1)/maxSampledForms + 1
@@ -53,57 +45,42 @@ func (k *Key) findExamples() {
 }
 
 func (f form) examples(limit int) (examples []schema.GroupKind, exhaustive bool) {
-	groups, allGroups := []string{""}, true
-	if len(f.group) > 0 {
-		groups, allGroups = groupGrammar.examples(f.group, limit)
+	if len(f.group) == 0 {
+		return []schema.GroupKind{{Kind: f.kind.String()}}, true
 	}
-	names, allKinds := kindGrammar.examples(f.kind, limit)
-	if len(groups) == 0 && allGroups || len(names) == 0 && allKinds {
+	groups, allGroups := groupPart.names(f.group, max(limit, minTries))
+	kinds, allKinds := kindPart.names(f.kind, max(limit, minTries))
+	if len(groups) == 0 && allGroups || len(kinds) == 0 && allKinds {
 		return nil, true
 	}
-	for _, group := range groups {
-		for _, kind := range names {
-			if len(examples) == limit {
-				return examples, false
-			}
-			examples = append(examples, schema.GroupKind{Group: group, Kind: kind})
-		}
+	for i := range min(limit, len(groups)*len(kinds)) {
+		examples = append(examples, schema.GroupKind{Group: groups[i/len(kinds)], Kind: kinds[i%len(kinds)]})
 	}
-	return examples, allGroups && allKinds
+	return examples, allGroups && allKinds && len(groups)*len(kinds) <= limit
 }
 
-// examples tries each filler for each star, and each member of each set.
-func (g grammar) examples(p pattern, limit int) (examples []string, exhaustive bool) {
-	if len(p)-p.stars() > g.maxLength {
-		return nil, true
-	}
-	tries := 0
-	var extend func(text string, rest pattern) bool
-	extend = func(text string, rest pattern) bool {
-		if tries++; tries > maxTries || len(examples) > limit {
-			return false
+// names tries each filler for each star, and each member of each set.
+func (pt part) names(p pattern, limit int) (names []string, exhaustive bool) {
+	names, exhaustive = []string{""}, true
+	for _, t := range p {
+		choices := pt.fillers
+		if !t.star {
+			choices = strings.Split(t.chars, "")
 		}
-		var last byte
-		if text != "" {
-			last = text[len(text)-1]
-		}
-		if len(rest) == 0 {
-			if last != 0 && !isMark(last) && len(text) <= g.maxLength {
-				examples = append(examples, text)
-			}
-			return true
-		}
-		choices := g.fillers
-		if !rest[0].star {
-			choices = rest[0].chars.members()
-		}
-		for _, choice := range choices {
-			if (choice == "" || g.allows(last, choice[0])) && !extend(text+choice, rest[1:]) {
-				return false
+		var longer []string
+		for _, name := range names {
+			for _, choice := range choices {
+				if choice == "" || pt.allows(name, choice) {
+					longer = append(longer, name+choice)
+				}
 			}
 		}
-		return true
+		names, exhaustive = longer[:min(len(longer), limit)], exhaustive && len(longer) <= limit
 	}
-	exhaustive = extend("", p)
-	return examples, exhaustive
+	return slices.DeleteFunc(names, func(name string) bool { return !endsWell(name) }), exhaustive
+}
+
+// endsWell reports whether a name ends in a letter or a digit, as each label of a group must, and a kind.
+func endsWell(name string) bool {
+	return name != "" && !strings.ContainsAny(name[len(name)-1:], ".-")
 }

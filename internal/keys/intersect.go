@@ -3,6 +3,8 @@ package keys
 import (
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // The intersection of two keys can have exponentially many forms. Past these limits, only some are found.
@@ -16,7 +18,7 @@ const (
 // Intersect returns a key that matches what both a and b do, or nil if there is no such kind.
 //
 //	*/ProviderConfig  and  *.upbound.io/*    give  *.upbound.io/ProviderConfig
-//	*.aws.*/*         and  *.upbound.io/*    give  {*.aws.upbound.io,*.aws.*.upbound.io}/*
+//	*.aws.*/*         and  *.upbound.io/*    give  {*.aws.upbound.io/*,*.aws.*.upbound.io/*}
 func Intersect(a, b *Key) *Key {
 	var forms []form
 	pairs := 0
@@ -44,9 +46,6 @@ func (k *Key) MayMeet(other *Key) bool {
 }
 
 func (f form) intersect(g form) []form {
-	if max(f.group.stars()+g.group.stars(), f.kind.stars()+g.kind.stars()) > maxStars {
-		return nil
-	}
 	var forms []form
 	names := intersect(f.kind, g.kind)
 	for _, group := range intersect(f.group, g.group) {
@@ -67,12 +66,12 @@ func (f form) mayMeet(g form) bool {
 func endsAgree(p, q pattern) bool {
 	shorter := min(len(p), len(q))
 	for i := 0; i < shorter && !p[i].star && !q[i].star; i++ {
-		if p[i].chars&q[i].chars == 0 {
+		if !p[i].meets(q[i]) {
 			return false
 		}
 	}
 	for i := 1; i <= shorter && !p[len(p)-i].star && !q[len(q)-i].star; i++ {
-		if p[len(p)-i].chars&q[len(q)-i].chars == 0 {
+		if !p[len(p)-i].meets(q[len(q)-i]) {
 			return false
 		}
 	}
@@ -82,6 +81,9 @@ func endsAgree(p, q pattern) bool {
 // intersect returns patterns that together match what both p and q do: a* and *b give a*b.
 // from(i, j) does that for p[i:] and q[j:]. A star either ends, or takes in the other pattern's next term.
 func intersect(p, q pattern) []pattern {
+	if strings.Count(p.String()+q.String(), "*") > maxStars {
+		return nil
+	}
 	known := map[[2]int][]pattern{}
 	var from func(i, j int) []pattern
 	from = func(i, j int) []pattern {
@@ -91,7 +93,10 @@ func intersect(p, q pattern) []pattern {
 		var found []pattern
 		add := func(head pattern, tails []pattern) {
 			for _, tail := range tails {
-				found = append(found, join(head, tail))
+				if len(head) > 0 && len(tail) > 0 && head[0].star && tail[0].star {
+					tail = tail[1:]
+				}
+				found = append(found, slices.Concat(head, tail))
 			}
 		}
 		// A head is the next term, or is empty at the end.
@@ -110,7 +115,7 @@ func intersect(p, q pattern) []pattern {
 			}
 		case i == len(p) && j == len(q):
 			found = []pattern{nil}
-		case i < len(p) && j < len(q) && p[i].chars&q[j].chars != 0:
+		case i < len(p) && j < len(q) && p[i].meets(q[j]):
 			add(pattern{p[i].intersect(q[j])}, from(i+1, j+1))
 		}
 		found = widest(found, pattern.covers)
@@ -121,14 +126,18 @@ func intersect(p, q pattern) []pattern {
 	return from(0, 0)
 }
 
+func (t term) meets(u term) bool {
+	return strings.ContainsAny(t.chars, u.chars)
+}
+
 func (t term) intersect(u term) term {
-	switch both := t.chars & u.chars; both {
+	switch both := filter(t.chars, func(char rune) bool { return strings.ContainsRune(u.chars, char) }); both {
 	case t.chars:
 		return t
 	case u.chars:
 		return u
 	default:
-		return term{text: "[" + strings.ReplaceAll(strings.Join(both.members(), ""), "-", `\-`) + "]", chars: both}
+		return term{text: "[" + strings.ReplaceAll(both, "-", `\-`) + "]", chars: both}
 	}
 }
 
@@ -154,7 +163,7 @@ func (p pattern) covers(q pattern) bool {
 		switch {
 		case i < len(p) && p[i].star:
 			i, lastStar, resume = i+1, i, j
-		case i < len(p) && !q[j].star && q[j].chars&^p[i].chars == 0:
+		case i < len(p) && !q[j].star && strings.Trim(q[j].chars, p[i].chars) == "":
 			i, j = i+1, j+1
 		case lastStar >= 0:
 			resume++
@@ -166,22 +175,14 @@ func (p pattern) covers(q pattern) bool {
 	return i == len(p) || i == len(p)-1 && p[i].star
 }
 
-// spell writes forms as one key, with braces around what differs among them.
+// spell writes forms as one key.
 func spell(forms []form) string {
-	var groups, names, whole []string
+	var texts []string
 	for _, f := range forms {
-		groups, names = append(groups, f.group.String()), append(names, f.kind.String())
-		whole = append(whole, strings.TrimPrefix(f.group.String()+"/"+f.kind.String(), "/"))
+		texts = append(texts, Name(schema.GroupKind{Group: f.group.String(), Kind: f.kind.String()}))
 	}
-	braces := func(items []string) string {
-		if len(items) == 1 {
-			return items[0]
-		}
-		return "{" + strings.Join(items, ",") + "}"
+	if len(texts) == 1 {
+		return texts[0]
 	}
-	groups, names = slices.Compact(groups), slices.Compact(names)
-	if slices.Contains(groups, "") || len(groups) > 1 && len(names) > 1 {
-		return braces(whole)
-	}
-	return braces(groups) + "/" + braces(names)
+	return "{" + strings.Join(texts, ",") + "}"
 }

@@ -17,14 +17,15 @@ func TestIntersect(t *testing.T) {
 		{"*Config", "*.upbound.io*", "*.upbound.io*/*Config"},
 		{"*/Provider*", "a.io/*Config", "a.io/Provider*Config"},
 		{"{a,b}.io/*", "{b,c}.io/*", "b.io/*"},
-		{"{a,b}.io/*", "*/Bucket", "{a.io,b.io}/Bucket"},
+		{"{a,b}.io/*", "*/Bucket", "{a.io/Bucket,b.io/Bucket}"},
 		{"s[1-3].io/*", "s[3-5].io/?", "s[3].io/?"},
-		{"*.aws.*/*", "*.upbound.io/*", "{*.aws.upbound.io,*.aws.*.upbound.io}/*"},
+		{"*.aws.*/*", "*.upbound.io/*", "{*.aws.upbound.io/*,*.aws.*.upbound.io/*}"},
 		{"apps?Dep*", "*/*ment", "apps/Dep*ment"},
 		{"Config*", "*Map", "ConfigMap"},
 		{"*.upbound.io/*", "*.crossplane.io/*", ""},
 		{"*/*Config", "*/*Usage", ""},
 		{"*/*", "Pod*", ""},
+		{"/*", "Pod*", ""},
 	} {
 		got := ""
 		if both := Intersect(Parse(tt.a), Parse(tt.b)); both != nil {

@@ -7,12 +7,16 @@ package keys
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/gobwas/glob"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/util/lua/healthmatch"
 )
+
+// alphabet is all that a group or a kind can hold.
+const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-"
 
 // Key is an override key that compiles.
 type Key struct {
@@ -29,6 +33,18 @@ type Key struct {
 // form is a pattern for a group and one for a kind, with no braces. An empty group pattern means the core group.
 type form struct{ group, kind pattern }
 
+// pattern has no braces, and no two stars in a row.
+type pattern []term
+
+// term is a star, or one character out of a set.
+type term struct {
+	// text is how a key writes it.
+	text string
+	star bool
+	// chars are the members of the set that a group or a kind can hold.
+	chars string
+}
+
 // Parse returns nil if text does not compile.
 func Parse(text string) *Key {
 	expansions, err := healthmatch.Expand(text)
@@ -40,7 +56,7 @@ func Parse(text string) *Key {
 	}
 	key := &Key{Text: text}
 	for _, terms := range expansions {
-		key.forms = append(key.forms, newPattern(terms).split()...)
+		key.forms = append(key.forms, split(terms)...)
 	}
 	// No CRD can add a kind to the core group, so only its real kinds count.
 	for _, gk := range KnownKinds() {
@@ -69,18 +85,35 @@ func (k *Key) Within(other *Key) bool {
 	return !slices.ContainsFunc(k.Examples, func(gk schema.GroupKind) bool { return !Matches(other.Text, gk) })
 }
 
-// split returns the forms of p outside the core group: one for each term that can stand for the slash.
-func (p pattern) split() []form {
-	if slash := slices.IndexFunc(p, func(t term) bool { return t.slash && t.chars == 0 }); slash >= 0 {
-		return []form{{p[:slash], p[slash+1:]}}
-	}
-	var forms []form
-	for i, t := range p {
-		if t.star {
+// split returns the forms outside the core group: one for each term that can stand for the slash.
+func split(terms []healthmatch.Term) (forms []form) {
+	p := newPattern(terms)
+	slash := slices.IndexFunc(p, func(t term) bool { return t.text == "/" })
+	for i, t := range terms {
+		if slash < 0 && t.IsStar() {
 			forms = append(forms, form{p[:i+1], p[i:]})
-		} else if t.slash {
+		} else if (slash < 0 || slash == i) && i > 0 && t.Accepts('/') {
 			forms = append(forms, form{p[:i], p[i+1:]})
 		}
 	}
 	return forms
+}
+
+func newPattern(terms []healthmatch.Term) (p pattern) {
+	for _, t := range terms {
+		p = append(p, term{text: t.String(), star: t.IsStar(), chars: filter(alphabet, t.Accepts)})
+	}
+	return p
+}
+
+func filter(chars string, keeps func(rune) bool) string {
+	return string(slices.DeleteFunc([]rune(chars), func(char rune) bool { return !keeps(char) }))
+}
+
+func (p pattern) String() string {
+	var text strings.Builder
+	for _, t := range p {
+		text.WriteString(t.text)
+	}
+	return text.String()
 }

@@ -67,3 +67,13 @@ func TestNearMissAlsoHasDoubtfulMisses(t *testing.T) {
 		assert.Equal(t, why, miss.Why(), key)
 	}
 }
+
+func TestResembles(t *testing.T) {
+	t.Parallel()
+	for word, typos := range map[string]int{"Status": 0, "staus": 1, "statuss": 1, "stetus": 1, "tsatus": 1, "statsu": 1, "state": 2, "satsu": 2, "phase": 5, "": 6} {
+		for limit := range 3 {
+			assert.Equal(t, typos <= limit, Resembles(limit, word, "status"), "%q within %d", word, limit)
+			assert.Equal(t, typos <= limit, Resembles(limit, "status", word), "%q within %d", word, limit)
+		}
+	}
+}
