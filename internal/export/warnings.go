@@ -71,8 +71,12 @@ func (r *Result) warnOfWhatStockLacks(parsed *settings.Settings) {
 		r.warnf("stock ignores %s, so the kinds that it covers have no health there", healthmatch.GenericKey)
 	}
 	for _, key := range slices.Sorted(maps.Keys(parsed.Keys)) {
-		if text := parsed.Overrides[key].HealthLua; healthvm.NamesNextHealth(text) &&
-			slices.ContainsFunc(script.Mistakes(text, true), func(m script.Mistake) bool { return m.Rule == settings.NotOnStock }) {
+		text := parsed.Overrides[key].HealthLua
+		if !healthvm.NamesNextHealth(text) {
+			continue
+		}
+		if loaded, err := script.Load(text); err == nil &&
+			slices.ContainsFunc(loaded.Mistakes(true), func(m script.Mistake) bool { return m.Rule == settings.NotOnStock }) {
 			r.warnf("the script of %q fails on stock, which has no nextHealth(); call it only after: if nextHealth then", key)
 		}
 	}

@@ -25,8 +25,6 @@ func TestGenericEntries(t *testing.T) {
 	} {
 		parsed, err := (&settings.ConfigMap{Data: map[string]string{healthmatch.GenericKey: text}}).Parse(t.Context())
 		require.NoError(t, err)
-		// Only the patched parser does this, and these tests are built against stock's.
-		parsed.Overrides = settings.Overrides{healthmatch.GenericKey: {HealthLua: text}}
 		var found []settings.Rule
 		for _, f := range Run(parsed, judge.Patched) {
 			found = append(found, f.Rule)

@@ -37,7 +37,10 @@ func lintText(t *testing.T, customizations string) []string {
 	require.NoError(t, err)
 	var found []string
 	for _, f := range Run(parsed, judge.Patched) {
-		found = append(found, fmt.Sprintf("%s %s", f.Rule, f.Key))
+		// Which scripts are patched changes from one release to the next. A golden file of the command covers that finding.
+		if !strings.Contains(f.Problem, "added or corrected") {
+			found = append(found, fmt.Sprintf("%s %s", f.Rule, f.Key))
+		}
 	}
 	return found
 }
@@ -59,6 +62,7 @@ func TestKeys(t *testing.T) {
 		"a.io/[AB]x a.io/Ax a.io/Bx":                      {"never-wins a.io/[AB]x"},
 		"{*.a.io/*,b.a.io/Th*} *.a.io/*":                  nil,
 		"Thing A.io/Thing a.io/thing a.io/v1/Thing":       {"never-wins A.io/Thing", "never-wins Thing", "never-wins a.io/thing", "never-wins a.io/v1/Thing"},
+		"/Thing ??.io/thing":                              {"never-wins /Thing", "never-wins ??.io/thing"},
 		"_.a.io/_ all":                                    {"never-wins _.a.io/_", "never-wins all"},
 		"acid.zalan.do/postgresql a.io?Thing ConfigMap":   nil,
 		"apps/Deployment {apps,batch}/Job *.upbound.io/*": nil,
@@ -125,29 +129,6 @@ func TestKeysThatMakeNoDifferenceAreSilent(t *testing.T) {
 	assert.NotEmpty(t, lintText(t, first+"{health.lua: return nil}"), "a copy")
 	assert.NotEmpty(t, lintText(t, first+"{<<: *entry, health.lua.useOpenLibs: true}"), "another flag")
 	assert.Empty(t, lintScripts(t, map[string]string{"autoscaling/*": "return nil"}), "it hands over to the Go check")
-}
-
-func TestLibraryUses(t *testing.T) {
-	t.Parallel()
-	for script, want := range map[string][]libraryUse{
-		"x = 1\nif x == 2 then return string.len('a') + math.pi end": {{"string", 2}, {"math", 2}},
-		"local function f(s)\n return s:upper()\nend":                {{"string", 2}},
-		"local m = require('math')":                                  {{"math", 1}},
-		"return os.time()":                                           {{"os", 1}},
-		"local string = string":                                      {{"string", 1}},
-		"local os = require('os') return os.time()":                  nil,
-		"io.write('a')":                                              nil,
-		"os = require 'os' return os.time()":                         nil,
-		"-- string.len\nreturn 'math.pi' .. obj.string.len":          nil,
-		"local string = {} return string.len, table.concat({})":      nil,
-		"local t = {match = function() end} t:match()":               nil,
-		"local t = {} function t:find() end t:find()":                nil,
-		"if string then return string.len('a') end":                  nil,
-	} {
-		proto, err := compile(script)
-		require.NoError(t, err)
-		assert.Equal(t, want, libraryUses(proto), script)
-	}
 }
 
 func TestFailureWithoutStatus(t *testing.T) {

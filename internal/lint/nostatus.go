@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
-	glua "github.com/yuin/gopher-lua"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/internal/judge"
@@ -43,20 +42,6 @@ func sampleKinds(r rule, texts []string) []schema.GroupKind {
 		}
 	}
 	return samples
-}
-
-// stringsOf returns the constants of a script that are strings.
-func stringsOf(proto *glua.FunctionProto) []string {
-	var texts []string
-	for _, constant := range proto.Constants {
-		if text, ok := constant.(glua.LString); ok {
-			texts = append(texts, string(text))
-		}
-	}
-	for _, inner := range proto.FunctionPrototypes {
-		texts = append(texts, stringsOf(inner)...)
-	}
-	return texts
 }
 
 // failureWithoutStatus runs a script, which must compile, on a new resource. The line is 0 if the failure has none.

@@ -15,22 +15,22 @@ import (
 )
 
 func (l *linter) checkScript(r rule) {
-	proto, err := compile(r.Script)
+	loaded, err := script.Load(r.Script)
 	if err != nil {
 		line, message := describeSyntaxError(err, r.Script)
 		l.report(r.at.AtLine(line), settings.LuaSyntax, fmt.Sprintf("the script does not compile: line %d: %s", line, message), "correct the script, which is Lua 5.1")
 		return
 	}
-	if uses := libraryUses(proto); len(uses) > 0 && !r.UseOpenLibs {
-		l.report(r.at.AtLine(uses[0].line), settings.NeedsOpenLibs, describeUses(uses), l.openLibsRemedy(r, uses))
+	if uses := loaded.Libraries(); len(uses) > 0 && !r.UseOpenLibs {
+		l.report(r.at.AtLine(uses[0].Line), settings.NeedsOpenLibs, describeUses(uses), l.openLibsRemedy(r, uses))
 		// Run it with the libraries below, so that this fault does not hide another.
 		r.UseOpenLibs = true
 	}
-	mistakes := script.Mistakes(r.Script, l.target == judge.Stock)
+	mistakes := loaded.Mistakes(l.target == judge.Stock)
 	for _, m := range mistakes {
 		l.report(r.at.AtLine(m.Line), m.Rule, fmt.Sprintf("line %d: %s", m.Line, m.Problem), m.Remedy)
 	}
-	for i, gk := range sampleKinds(r, stringsOf(proto)) {
+	for i, gk := range sampleKinds(r, loaded.Strings()) {
 		line, failure := failureWithoutStatus(r, gk, l.target)
 		// A wrong status is reported once, where it is written.
 		_, word, isWrong := strings.Cut(failure, "no valid status, but ")
@@ -46,13 +46,14 @@ func (l *linter) checkScript(r rule) {
 	}
 }
 
-func compile(text string) (*glua.FunctionProto, error) {
-	const name = "<string>"
-	chunk, err := parse.Parse(strings.NewReader(text), name)
-	if err != nil {
-		return nil, err
+// Libraries returns those that a script uses, and that need useOpenLibs.
+func Libraries(text string) (libraries []string) {
+	if loaded, err := script.Load(text); err == nil {
+		for _, use := range loaded.Libraries() {
+			libraries = append(libraries, use.Library)
+		}
 	}
-	return glua.Compile(chunk, name)
+	return libraries
 }
 
 func describeSyntaxError(err error, text string) (line int, message string) {
@@ -68,22 +69,22 @@ func describeSyntaxError(err error, text string) (line int, message string) {
 	return 1, err.Error()
 }
 
-func describeUses(uses []libraryUse) string {
+func describeUses(uses []script.LibraryUse) string {
 	var described []string
 	for _, use := range uses {
-		described = append(described, fmt.Sprintf("%s (line %d)", use.library, use.line))
+		described = append(described, fmt.Sprintf("%s (line %d)", use.Library, use.Line))
 	}
 	return "the script uses a library that is closed without useOpenLibs: " + strings.Join(described, ", ")
 }
 
-func (l *linter) openLibsRemedy(r rule, uses []libraryUse) string {
+func (l *linter) openLibsRemedy(r rule, uses []script.LibraryUse) string {
 	remedy := fmt.Sprintf("add %q to this key", settings.FieldOpenLibs+": true")
 	if l.settings == nil {
 		remedy = "set useOpenLibs on its key in argocd-cm"
 	} else if r.at.IsSplit() {
 		remedy = fmt.Sprintf(`add the setting %s: "true"%s`, strings.Replace(r.at.Written, ".health.", ".useOpenLibs.", 1), l.settings.Within())
 	}
-	if len(uses) == 1 && uses[0].library == glua.OsLibName {
+	if len(uses) == 1 && uses[0].Library == glua.OsLibName {
 		remedy += `, or for os.time and os.date write: local os = require("os")`
 	}
 	return remedy

@@ -36,14 +36,14 @@ type Coverage struct {
 
 // NewCoverage returns nil for a script that does not compile.
 func NewCoverage(text string) *Coverage {
-	p, err := load(text)
+	s, err := Load(text)
 	if err != nil {
 		return nil
 	}
 	lines := strings.Split(text, "\n")
 	c := &Coverage{missed: map[int]bool{}}
-	for n := range all(p.main) {
-		if _, ok := n.(ast.Stmt); ok && n.Line() > 0 && n.Line() <= len(lines) && startsStatement(lines[n.Line()-1]) {
+	for _, n := range only[ast.Stmt](s.nodes) {
+		if n.Line() > 0 && n.Line() <= len(lines) && startsStatement(lines[n.Line()-1]) {
 			c.missed[n.Line()] = true
 		}
 	}

@@ -15,61 +15,53 @@ const maxAliases = 3
 // checkNextHealth follows the paths that a script can take on stock, where nextHealth is nil, to a call of it.
 func (in *inspection) checkNextHealth(onStock bool) {
 	const name = healthvm.NextHealth
-	if in.globals[name] == nil {
-		return
-	}
 	rule := settings.NoRollback
 	if onStock {
 		rule = settings.NotOnStock
 	}
-	// A function that is called by name is entered from its calls, which may be guarded.
-	waiting := map[*ast.FunctionExpr]bool{}
-	for _, call := range only[*ast.FuncCallExpr](slices.Collect(all(in.main))) {
-		for _, f := range only[*ast.FunctionExpr](in.values(call.Func)) {
-			waiting[f] = true
-		}
-	}
 	entered := map[*ast.FunctionExpr]bool{}
-	var walk func(nodes ...node)
-	walk = func(nodes ...node) {
-		for _, n := range nodes {
+	var enter func(f *ast.FunctionExpr)
+	enter = func(f *ast.FunctionExpr) {
+		if entered[f] {
+			return
+		}
+		entered[f] = true
+		in.fallsThrough(f, func(n node) bool {
+			if in.isSkippedOnStock(n) {
+				return false
+			}
 			switch n := n.(type) {
-			case *ast.IfStmt:
-				walk(n.Condition)
-				isOver := true
-				for i, branch := range blocksOf(n) {
-					if !in.isOnStock(i != 0, n.Condition, 0) {
-						walk(only[node](branch)...)
-						isOver = isOver && in.ends(branch)
-					}
-				}
-				if isOver {
-					return
-				}
-				continue
-			case *ast.LogicalOpExpr:
-				if in.isOnStock(n.Operator == "or", n.Lhs, 0) {
-					walk(n.Lhs)
-					continue
-				}
 			case *ast.FunctionExpr:
-				if waiting[n] || entered[n] {
-					continue
+				// A function that is called by name is entered from its calls, which may be guarded.
+				if !in.functions[n].isCalled {
+					enter(n)
 				}
-				entered[n] = true
 			case *ast.FuncCallExpr:
 				if in.isNextHealth(n.Func) {
 					in.report(rule, n.Line(), "stock has no "+name+"(), so the script fails there", "call it only after: if "+name+" then")
 				}
-				for _, f := range only[*ast.FunctionExpr](in.values(n.Func)) {
-					waiting[f] = false
-					walk(f)
+				for _, callee := range in.callees(n) {
+					enter(callee)
 				}
 			}
-			walk(children(n)...)
-		}
+			return true
+		})
 	}
-	walk(in.main)
+	if in.globals[name] != nil {
+		enter(in.main)
+	}
+}
+
+// isSkippedOnStock reports whether n is a branch that needs nextHealth to be there.
+func (in *inspection) isSkippedOnStock(n node) bool {
+	switch parent := in.parents[n].(type) {
+	case *ast.IfStmt:
+		isElse := n == in.children[parent][2]
+		return n != parent.Condition && in.isOnStock(isElse, parent.Condition, 0)
+	case *ast.LogicalOpExpr:
+		return n == parent.Rhs && in.isOnStock(parent.Operator == "or", parent.Lhs, 0)
+	}
+	return false
 }
 
 func (in *inspection) isNextHealth(expr ast.Expr) bool {
@@ -92,7 +84,7 @@ func (in *inspection) isOnStock(truth bool, condition ast.Expr, aliases int) boo
 		return in.isOnStock(truth, c.Lhs, aliases) && in.isOnStock(truth, c.Rhs, aliases)
 	case *ast.RelationalOpExpr:
 		for _, sides := range [][2]ast.Expr{{c.Lhs, c.Rhs}, {c.Rhs, c.Lhs}} {
-			if _, isNil := sides[1].(*ast.NilExpr); isNil && in.isNextHealth(sides[0]) {
+			if is[*ast.NilExpr](sides[1]) && in.isNextHealth(sides[0]) {
 				return truth == (c.Operator == "==")
 			}
 			call, _ := sides[0].(*ast.FuncCallExpr)

@@ -13,6 +13,13 @@ import (
 	"github.com/argoproj/argo-cd/v3/resource_customizations"
 )
 
+func load(t *testing.T, text string) *Script {
+	t.Helper()
+	s, err := Load(text)
+	require.NoError(t, err, text)
+	return s
+}
+
 func describe(mistakes []Mistake) (text string) {
 	for _, m := range mistakes {
 		text += fmt.Sprintf("%s:%d", m.Rule, m.Line)
@@ -37,6 +44,8 @@ func TestMistakes(t *testing.T) {
 		"hs = {status = 'Init'} if obj.a then hs.status = 'Healthy' end return hs":           "unknown-status:1",
 		"hs = {} local function set(h) h.status = 'Bad' end set(hs) return hs":               "unknown-status:1",
 		"hs = {status = 'Init'} hs.status = 'Healthy' return hs":                             "",
+		"hs = {status = 'Init'} do hs.status = 'Healthy' end return hs":                      "",
+		"hs = {status = 'Init'} for _ in pairs(obj) do hs.status = 'Healthy' end return hs":  "unknown-status:1",
 		"hs = {status = ''} if obj.a then hs.status = 'Healthy' end return hs":               "",
 		"hs = {status = 'New'} if hs.status == 'New' then f(hs) end return hs":               "",
 		"local c = {type = 'Ready', status = 'True', reason = 'x'}" + healthy:                "",
@@ -76,12 +85,14 @@ func TestMistakes(t *testing.T) {
 		"if obj.a then" + healthy + " else error('x') end":                    "",
 		"function f() if obj.a then" + healthy + " end end return f() or nil": "",
 		"while true do" + healthy + " end":                                    "",
+		"while true do if obj.a then break end end":                           "no-return:1",
+		"x = obj.a or error('x')":                                             "no-return:1",
 		"-- no health":                                                        "",
 		"return":                                                              "",
 		"return nextHealth()":                                                 "no-rollback:1",
 		"local function f(n) return f(n) end a = b b = a return f(a)":         "",
 	} {
-		assert.Equal(t, want, describe(Mistakes(text, false)), text)
+		assert.Equal(t, want, describe(load(t, text).Mistakes(false)), text)
 	}
 }
 
@@ -93,6 +104,8 @@ func TestMistakesOnStock(t *testing.T) {
 		"\nreturn nextHealth()":                                                               "not-on-stock:2",
 		"return nextHealth and nextHealth()":                                                  "",
 		"local h = nextHealth() if nextHealth then return h end return nil":                   "not-on-stock:1",
+		"if obj.a then goto ask end do return nil end ::ask:: return nextHealth()":            "not-on-stock:1",
+		"if not nextHealth then goto done end x = nextHealth() ::done:: return x":             "",
 		"local n = nextHealth return n()":                                                     "not-on-stock:1",
 		"if nextHealth then x = 1 end return nextHealth()":                                    "not-on-stock:1",
 		"if nextHealth or obj.a then return nextHealth() end return nil":                      "not-on-stock:1",
@@ -108,7 +121,34 @@ func TestMistakesOnStock(t *testing.T) {
 		"local ok, h = pcall(nextHealth) return ok and h or nil":                              "",
 		"function nextHealth() return nil end return nextHealth()":                            "",
 	} {
-		assert.Equal(t, want, describe(Mistakes(text, true)), text)
+		assert.Equal(t, want, describe(load(t, text).Mistakes(true)), text)
+	}
+}
+
+func TestLibraries(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string][]LibraryUse{
+		"x = 1\nif x == 2 then return string.len('a') + math.pi end": {{"string", 2}, {"math", 2}},
+		"local function f(s)\n return s:upper()\nend":                {{"string", 2}},
+		"local m = require('math')":                                  {{"math", 1}},
+		"return os.time()":                                           {{"os", 1}},
+		"local string = string":                                      {{"string", 1}},
+		"local os = require('os') return os.time()":                  nil,
+		"io.write('a')":                                              nil,
+		"os = require 'os' return os.time()":                         nil,
+		"-- string.len\nreturn 'math.pi' .. obj.string.len":          nil,
+		"local string = {} return string.len, table.concat({})":      nil,
+		"local t = {match = function() end} t:match()":               nil,
+		"local t = {} function t:find() end t:find()":                nil,
+		"if string then return string.len('a') end":                  nil,
+		"if not math then return nil end return math.pi":             nil,
+		"return string and string.len('a')":                          nil,
+		"ok, os = pcall(require, 'os') return os.time()":             nil,
+		"for _, string in ipairs(obj.a) do x = string end":           nil,
+		"do local math = {} end\nreturn math.pi":                     {{"math", 2}},
+		"function string.trim() end":                                 {{"string", 1}},
+	} {
+		assert.Equal(t, want, load(t, text).Libraries(), text)
 	}
 }
 
@@ -120,7 +160,7 @@ func TestStocksScriptsHaveNoMistakes(t *testing.T) {
 	for _, path := range paths {
 		text, err := fs.ReadFile(resource_customizations.Embedded, path)
 		require.NoError(t, err)
-		assert.Empty(t, Mistakes(string(text), true), path)
+		assert.Empty(t, load(t, string(text)).Mistakes(true), path)
 		assert.NotZero(t, NewCoverage(string(text)).Lines, path)
 	}
 }
