@@ -2,7 +2,6 @@ package settings
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -35,7 +34,7 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 	disk := &opener{given: files, opened: map[string]bool{}}
 	searches := make([]*search, len(files))
 	for i, file := range files {
-		searches[i] = &search{opener: disk, taken: map[cursorID]bool{}, holders: map[string]cursor{}, unread: map[*cursor][]string{}}
+		searches[i] = &search{opener: disk, taken: map[cursorID]bool{}, holders: map[string]cursor{}, unread: map[*cursor][]string{}, sources: sources{}}
 		tops, err := documents(file)
 		if err != nil {
 			return nil, err
@@ -60,7 +59,7 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 		if all, strays = append(all, parts...), append(strays, found.strays...); len(parts) == 0 && len(found.strays) == 0 {
 			empty = append(empty, file.Name)
 		}
-		isGiven := func(name string) bool { return disk.index(filepath.Join(filepath.Dir(file.Name), name)) >= 0 }
+		isGiven := func(name string) bool { return disk.isGiven(filepath.Join(filepath.Dir(file.Name), name)) }
 		if unread := slices.DeleteFunc(found.unread[nil], isGiven); len(unread) > 0 {
 			slices.Sort(unread)
 			cm.Notes = append(cm.Notes, fmt.Sprintf("%s: it also names what was not read: %s; to include that, give what kustomize build or helm template makes",
@@ -92,6 +91,9 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 }
 
 func (cm *ConfigMap) merge(p part) error {
+	if p.refusal != nil {
+		return p.refusal
+	}
 	if p.pointer == "" && p.home.value != nil && p.home.fields() == nil {
 		return fmt.Errorf("%s: %s is not a mapping", p.home.doc, strings.Join(p.home.path, "."))
 	}
@@ -113,13 +115,6 @@ func (cm *ConfigMap) merge(p part) error {
 			continue
 		}
 		switch value := e.value.(type) {
-		case copyOf:
-			if source, ok := cm.Data[string(value)]; ok {
-				cm.Data[e.name], cm.written[e.name] = source, written{key: e.key, text: cm.written[string(value)].text}
-			} else if isCustomization(e.name) {
-				return fmt.Errorf("%s: %s was not read, so it cannot be copied; name the patch's base first", e.key, value)
-			}
-			continue
 		case nil:
 			e.value = ""
 		case map[string]any, []any:
@@ -152,9 +147,8 @@ func (cm *ConfigMap) mergeObject(p part) error {
 	rest := maps.Clone(p.object)
 	delete(rest, "data")
 	// kubeyaml accepts a label or an annotation that lacks its quotes, as `argocd admin` does.
-	encoded, _ := json.Marshal(rest) // Decoded values always encode.
 	var object corev1.ConfigMap
-	if err := kubeyaml.Unmarshal(encoded, &object); err != nil {
+	if err := kubeyaml.Unmarshal([]byte(asJSON(rest)), &object); err != nil {
 		return fmt.Errorf("%s: it is not a valid ConfigMap: %s", p.home.doc, cause(err))
 	}
 	if object.Data = cm.Data; cm.Name == "" {

@@ -2,30 +2,33 @@ package settings
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/resid"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"argocd-health/internal/input"
-	"github.com/argoproj/argo-cd/v3/common"
 )
 
 // kustomizationFields are those that can hold settings.
 var kustomizationFields = []string{"patches", "patchesJson6902", "patchesStrategicMerge", "configMapGenerator", "helmCharts"}
 
-// build visits the layers of a kustomization in the order in which Kustomize applies them. Kustomize's own krusty cannot
-// do this: it fetches what is remote, gives up when a base is missing, and does not keep lines.
-type build struct {
+// kustomizer visits the files of a kustomization, and copies it to memory for Kustomize to build. Kustomize fetches any
+// path that is a URL, and has no switch for that. So the copy is written anew, and has no path but those made here.
+type kustomizer struct {
 	*search
-	// in is the scope of the kustomization.
-	in scope
+	// in is the scope of the patches.
+	in     scope
+	memory filesys.FileSystem
 	// isLocal says that it is a file of its own. One inside a resource, as Flux has, names files in some other place.
 	isLocal bool
-	// isPartial says that there are objects which were not read.
-	isPartial bool
 	// within are the bases and components that are being read.
 	within []string
 }
@@ -34,30 +37,26 @@ func isKustomization(c cursor) bool {
 	return len(c.items(kustomizationFields...)) > 0 || len(c.path) == 0 && len(c.items("resources", "bases", "components")) > 0
 }
 
-func (s *search) newBuild(c cursor, in scope) *build {
-	isLocal := len(c.path) == 0 && c.doc.outer == nil && in.owner == nil && realPath(c.doc.File) != ""
-	in.owner = cmp.Or(in.owner, &c)
-	// The base may be another of the given files.
-	return &build{search: s, in: in, isLocal: isLocal, isPartial: len(c.items("resources", "bases")) == 0 || len(s.given) > 1}
+func (s *search) newKustomizer(k cursor, in scope) *kustomizer {
+	isLocal := len(k.path) == 0 && k.doc.outer == nil && in.owner == nil && realPath(k.doc.File) != ""
+	in.owner = cmp.Or(in.owner, &k)
+	return &kustomizer{search: s, in: in, memory: filesys.MakeFsInMemory(), isLocal: isLocal}
 }
 
-func (s *search) visitKustomization(k cursor, in scope) {
-	b := s.newBuild(k, in)
-	if built := slices.DeleteFunc(b.kustomize(nil, k), func(o *object) bool { return !o.isRealArgoCDConfigMap() }); len(built) > 1 {
-		s.fail(fmt.Errorf("%s: it builds a second %s", k.doc, common.ArgoCDConfigMapName))
+// copy visits what a kustomization names, in the order in which Kustomize applies it, and writes its files to dir.
+func (b *kustomizer) copy(k cursor, dir string) *types.Kustomization {
+	// The fields that rename and label objects name no file, and decide what later patches select.
+	plain := map[string]any{}
+	for _, field := range []string{"namePrefix", "nameSuffix", "namespace", "labels", "commonLabels", "commonAnnotations"} {
+		plain[field] = k.fields()[field]
 	}
-	if len(k.path) == 0 {
-		s.unread[nil] = append(s.unread[nil], s.unread[b.in.owner]...)
-	}
-	for _, field := range kustomizationFields {
-		s.taken[k.at(field).id()] = true
-	}
-}
+	copied := &types.Kustomization{GeneratorOptions: &types.GeneratorOptions{DisableNameSuffixHash: true}}
+	// A label that is no string is left out, and selects nothing.
+	_ = json.Unmarshal([]byte(asJSON(plain)), copied)
+	copied.Labels, copied.CommonLabels = append(copied.Labels, types.Label{Pairs: copied.CommonLabels}), nil //nolint:staticcheck // Kustomize would warn of the old field.
 
-// kustomize returns the objects as a kustomization leaves them. Only a component begins with any.
-func (b *build) kustomize(objects []*object, k cursor) []*object {
-	for _, name := range k.items("resources", "bases") {
-		objects = append(objects, b.include(nil, name)...)
+	for i, name := range k.items("resources", "bases") {
+		copied.Resources = append(copied.Resources, b.include(name, path.Join(dir, strconv.Itoa(i)), types.KustomizationKind))
 	}
 	for _, chart := range k.items("helmCharts") {
 		b.visit(chart, b.in)
@@ -69,71 +68,72 @@ func (b *build) kustomize(objects []*object, k cursor) []*object {
 		}
 	}
 	for _, generator := range k.items("configMapGenerator") {
-		objects = b.generate(objects, generator)
+		if mayBeRenamed.MatchString(generator.get("name")) {
+			copied.ConfigMapGenerator = append(copied.ConfigMapGenerator, b.generator(generator))
+		}
 	}
-	for _, name := range k.items("components") {
-		objects = b.include(objects, name)
+	for i, name := range k.items("components") {
+		copied.Components = append(copied.Components, b.include(name, path.Join(dir, "component"+strconv.Itoa(i)), types.ComponentKind))
 	}
-	objects = withOneArgoCDConfigMap(objects, b.isPartial)
 	for _, entry := range k.items("patchesStrategicMerge", "patches") {
-		objects = b.patch(objects, entry)
-	}
-	for _, o := range objects {
-		o.transform(k)
+		copied.Patches = append(copied.Patches, b.patches(entry)...)
 	}
 	for _, entry := range k.items("patchesJson6902") {
-		objects = b.patch(objects, entry)
+		applyLast(copied, b.patches(entry)...)
 	}
-	return objects
+	return copied
 }
 
-// include adds the objects of a file, or applies the kustomization of a directory.
-func (b *build) include(objects []*object, name cursor) []*object {
-	path := kustomizationIn(filepath.Join(filepath.Dir(name.doc.File), name.text()))
-	if !b.isLocal || path == "" {
-		return append(objects, b.visitResources(b.documents(b.openBeside(name, name.text())))...)
+// include copies a base, a component or a file of resources to dir, and returns the name by which to include that.
+func (b *kustomizer) include(name cursor, dir, kind string) string {
+	copied := &types.Kustomization{}
+	switch found := kustomizationIn(filepath.Join(filepath.Dir(name.doc.File), name.text())); {
+	case !b.isLocal || found == "":
+		for i, resource := range b.documents(b.openBeside(name, name.text())) {
+			// The rest could only slow the build, or fail it for want of what was left out.
+			if worthParsing.MatchString(resource.doc.Text) {
+				b.visit(resource, scope{})
+				copied.Resources = append(copied.Resources, b.write(dir, strconv.Itoa(i), resource.value))
+			}
+		}
+	case slices.Contains(b.within, realPath(found)):
+		b.fail(fmt.Errorf("%s: %s includes itself", name.written().key, found))
+	default:
+		b.within = append(b.within, realPath(found))
+		for _, k := range b.documents(b.read(found)) {
+			copied = b.copy(k, dir)
+		}
+		b.within = b.within[:len(b.within)-1]
 	}
-	if slices.Contains(b.within, realPath(path)) {
-		b.fail(fmt.Errorf("%s: %s includes itself", name.written().key, path))
-		return objects
-	}
-	b.within = append(b.within, realPath(path))
-	for _, k := range b.documents(b.read(path)) {
-		objects = b.kustomize(objects, k)
-	}
-	b.within = b.within[:len(b.within)-1]
-	return objects
+	b.writeKustomization(dir, kind, copied)
+	return path.Base(dir)
 }
 
-func (b *build) visitResources(resources []cursor) (objects []*object) {
-	for _, c := range resources {
-		if strings.HasSuffix(c.get("kind"), "List") {
-			objects = append(objects, b.visitResources(c.items("items"))...)
-			continue
-		}
-		group, version := resid.ParseGroupVersion(c.get("apiVersion"))
-		o := newObject(resid.Gvk{Group: group, Version: version, Kind: c.get("kind")}, c.at("metadata"))
-		if !o.isArgoCDConfigMap() {
-			o.owner = &c
-		}
-		b.visit(c, scope{owner: cmp.Or(o.owner, b.in.owner)})
-		objects = append(objects, o)
+func (b *kustomizer) writeKustomization(dir, kind string, k *types.Kustomization) {
+	// Without a name, Kustomize refuses one that has nothing left in it.
+	k.Kind, k.MetaData = kind, &types.ObjectMeta{Name: "copy"}
+	b.write(dir, "kustomization.yaml", k)
+}
+
+func (b *kustomizer) write(dir, name string, value any) string {
+	if len(b.errs) == 0 {
+		b.fail(errors.Join(b.memory.MkdirAll(dir), b.memory.WriteFile(path.Join(dir, name), []byte(asJSON(value)))))
 	}
-	return objects
+	return name
 }
 
 // openBeside reads a file that a kustomization names. As in Kustomize, it must be in or below the kustomization's
 // directory, unless the user named it too. Anything else, such as a URL, is left out, and gives a file with no name.
-func (b *build) openBeside(k cursor, name string) input.File {
+func (b *kustomizer) openBeside(k cursor, name string) input.File {
 	dir := filepath.Dir(k.doc.File)
-	if path := filepath.Join(dir, name); b.isLocal && (b.index(path) >= 0 || isFileBelow(dir, path)) {
+	if path := filepath.Join(dir, name); b.isLocal && (b.isGiven(path) || isFileBelow(dir, path)) {
 		return b.read(path)
 	}
 	b.leaveOut(k, name)
 	return input.File{}
 }
 
-func (b *build) read(path string) input.File {
+func (b *kustomizer) read(path string) input.File {
 	if len(b.errs) > 0 {
 		return input.File{}
 	}
@@ -142,57 +142,22 @@ func (b *build) read(path string) input.File {
 	return file
 }
 
-func (b *build) documents(file input.File) []cursor {
+func (b *kustomizer) documents(file input.File) []cursor {
 	tops, err := documents(file)
 	b.fail(err)
 	return tops
 }
 
-func (b *build) leaveOut(k cursor, names ...string) {
+func (b *kustomizer) leaveOut(k cursor, names ...string) {
 	for _, name := range names {
 		if len(b.within) > 0 {
 			name += " (in " + k.doc.File + ")"
 		}
-		b.unread[b.in.owner], b.isPartial = append(b.unread[b.in.owner], name), true
+		b.unread[b.in.owner] = append(b.unread[b.in.owner], name)
 	}
 }
 
-// generate adds the part that an entry of configMapGenerator is, if it is for argocd-cm.
-func (b *build) generate(objects []*object, generator cursor) []*object {
-	o, behavior := newObject(configMapKind, generator), generator.get("behavior")
-	// An overlay may call it by the name that its base gave it.
-	if !slices.ContainsFunc(append(objects, o), func(other *object) bool { return other.isArgoCDConfigMap() && other.wasCalled(generator.get("name")) }) {
-		return objects
-	}
-	p := part{shape: shapeConfigMap, home: generator, object: map[string]any{}, clears: behavior == "replace"}
-	for _, literal := range generator.items("literals") {
-		name, value, _ := strings.Cut(literal.text(), "=")
-		if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
-			value = value[1:last]
-		}
-		p.entries = append(p.entries, entry{name, value, literal.written()})
-	}
-	for _, source := range generator.items("files") {
-		name, path, isNamed := strings.Cut(source.text(), "=")
-		if !isNamed {
-			name, path = filepath.Base(name), name
-		}
-		if file := b.openBeside(source, path); file.Name != "" {
-			p.entries = append(p.entries, entry{name, file.Text, written{key: source.written().key, text: Place{File: file.Name, Line: 1}}})
-		}
-	}
-	for _, source := range generator.items("envs") {
-		file := b.openBeside(source, source.text())
-		for i, line := range strings.Split(file.Text, "\n") {
-			if name, value, _ := strings.Cut(strings.TrimLeft(line, " \t"), "="); name != "" && name[0] != '#' {
-				p.entries = append(p.entries, entry{name, value, written{key: Place{File: file.Name, Line: i + 1}}})
-			}
-		}
-	}
-	b.add(b.in, rankNamed, p)
-	if behavior == "merge" || behavior == "replace" {
-		return objects
-	}
-	o.relabel(generator.at("options", "labels"), generator.at("options", "annotations"))
-	return append(objects, o)
+func asJSON(value any) string {
+	encoded, _ := json.Marshal(value) // Decoded values always encode.
+	return string(encoded)
 }

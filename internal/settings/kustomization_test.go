@@ -240,7 +240,7 @@ patches:
 		assert.Equal(t, isRead, cm.Data[job] != "", target)
 		require.Len(t, cm.Notes, 1, target)
 		assert.Contains(t, cm.Notes[0], remote+" (in "+filepath.Join(dir, "b", kustomization)+")")
-		assert.Equal(t, strings.Contains(target, "team"), strings.Contains(cm.Notes[0], "matches nothing"), target)
+		assert.Equal(t, !isRead && !strings.Contains(target, "rbac"), strings.Contains(cm.Notes[0], "target is not argocd-cm"), target)
 	}
 }
 

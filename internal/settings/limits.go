@@ -10,8 +10,11 @@ import (
 	"argocd-health/internal/input"
 )
 
-// MaxBytes is the most data that Kubernetes stores in a ConfigMap.
-const MaxBytes = 1 << 20
+const (
+	// MaxBytes is the most data that Kubernetes stores in a ConfigMap.
+	MaxBytes = 1 << 20
+	maxData  = 4 * MaxBytes
+)
 
 // Size is what counts against MaxBytes.
 func Size(data map[string]string) int {
@@ -24,7 +27,7 @@ func Size(data map[string]string) int {
 
 // checkLimits applies the limits on files to the YAML inside settings, which Argo CD's parser would expand.
 func (cm *ConfigMap) checkLimits() error {
-	if Size(cm.Data) > 4*MaxBytes {
+	if Size(cm.Data) > maxData {
 		return fmt.Errorf("%s: %w: its data is over four times the 1 MiB that a ConfigMap can hold", cm.Source, input.ErrLimit)
 	}
 	for _, name := range slices.Sorted(maps.Keys(cm.Data)) {

@@ -57,8 +57,7 @@ func (s *Settings) scanNested(original string) string {
 	if !slices.ContainsFunc(s.Findings[before:], func(f Finding) bool { return f.Fatal }) {
 		return original
 	}
-	sound, _ := json.Marshal(entries) // Decoded values always encode.
-	return string(sound)
+	return asJSON(entries)
 }
 
 // scanEntry deletes the fields of an override that Argo CD's parser refuses, and reports whether it accepts the rest.
@@ -76,8 +75,7 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 	record := s.key(at.Written, at)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		field := s.fieldMention(at, node, name)
-		encoded, _ := json.Marshal(map[string]any{name: fields[name]})
-		if err := json.Unmarshal(encoded, &appv1.ResourceOverride{}); err != nil {
+		if err := json.Unmarshal([]byte(asJSON(map[string]any{name: fields[name]})), &appv1.ResourceOverride{}); err != nil {
 			s.fatal(field, InvalidValue, name+": "+cause(err), valueRemedy(name, fields[name]))
 			delete(fields, name)
 			continue

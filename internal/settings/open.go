@@ -36,8 +36,7 @@ func kustomizationIn(dir string) string {
 	return ""
 }
 
-// opener reads the files that kustomizations name. It is all that they can reach: there is no code here, or in what
-// is used of Kustomize, that fetches, clones or runs anything.
+// opener reads the files that kustomizations name.
 type opener struct {
 	// given are the files that the user named.
 	given []input.File
@@ -47,12 +46,8 @@ type opener struct {
 	bytes int
 }
 
-func (o *opener) open(path string) (file input.File, err error) {
-	if i := o.index(path); i >= 0 {
-		file = o.given[i]
-	} else {
-		file, err = input.ReadFile(path)
-	}
+func (o *opener) open(path string) (input.File, error) {
+	file, err := input.ReadFile(path)
 	if o.bytes += max(len(file.Text), minFileBytes); o.bytes > input.MaxBytes {
 		return input.File{}, fmt.Errorf("%s: %w: the kustomization reads more than %d MiB", path, input.ErrLimit, input.MaxBytes>>20)
 	}
@@ -60,9 +55,8 @@ func (o *opener) open(path string) (file input.File, err error) {
 	return file, err
 }
 
-// index finds a path among the given files, or returns -1.
-func (o *opener) index(path string) int {
-	return slices.IndexFunc(o.given, func(f input.File) bool { return absolute(f.Name) == absolute(path) })
+func (o *opener) isGiven(path string) bool {
+	return slices.ContainsFunc(o.given, func(f input.File) bool { return absolute(f.Name) == absolute(path) })
 }
 
 func absolute(path string) string {

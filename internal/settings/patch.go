@@ -1,76 +1,79 @@
 package settings
 
 import (
-	"cmp"
+	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
+	"regexp"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
-// patch applies an entry of a list of patches: a patch, its text or its path, alone or beside a target.
-func (b *build) patch(objects []*object, entry cursor) []*object {
+var (
+	configMapKind = resid.Gvk{Version: "v1", Kind: "ConfigMap"}
+	// mayBeRenamed matches argocd-cm with any prefix and suffix.
+	mayBeRenamed = regexp.MustCompile(`\b` + common.ArgoCDConfigMapName + `\b`)
+	// installedLabels are those of argocd-cm in Argo CD's manifests.
+	installedLabels = labels.Merge(labels.Set{"app.kubernetes.io/name": common.ArgoCDConfigMapName}, PartOf)
+)
+
+// patches visits an entry of a list of patches: a patch, its text or its path, alone or beside a target. It returns each
+// patch inline and with a target, since Kustomize refuses one that has none if its object was left out.
+func (b *kustomizer) patches(entry cursor) (copied []types.Patch) {
 	source, path := entry, entry.get("path")
 	if entry.has("patch") {
 		source = entry.at("patch")
 	} else if !strings.ContainsAny(entry.text(), "\n{") {
 		path += entry.text()
 	}
-	var patches []cursor
-	switch {
-	case path != "":
+	patches := []cursor{source}
+	if path != "" {
 		patches = b.documents(b.openBeside(entry, path))
-	case source.text() != "":
+	} else if source.text() != "" {
 		inner, err := source.inner()
 		patches = inner
 		b.fail(err)
-	case source.has("kind") || isJSONPatch(source):
-		patches = []cursor{source}
 	}
 	for _, patch := range patches {
-		objects = b.apply(objects, patch, entry.at("target"))
+		target := &types.Selector{ResId: resid.NewResId(resid.Gvk{Kind: patch.get("kind")}, patch.get("metadata", "name"))}
+		if given := entry.at("target"); given.value != nil {
+			target = &types.Selector{}
+			if err := json.Unmarshal([]byte(asJSON(given.value)), target); err != nil {
+				b.fail(fmt.Errorf("%s: the target is not valid: %s", given.written().key, cause(err)))
+			}
+		}
+		copied = append(copied, types.Patch{Target: target, Patch: asJSON(patch.value)})
+
+		in := b.in
+		if in.target, in.isPatch = "another "+target.Name, true; selectsInstalled(target) {
+			in.target = common.ArgoCDConfigMapName
+		}
+		// A patch of every ConfigMap's labels, say, is no layer of the settings.
+		if patch.has("data") || worthParsing.MatchString(patch.doc.Text) {
+			b.visit(patch, in)
+		}
 	}
-	return objects
+	return copied
 }
 
-// apply visits a patch once for each object that it is for.
-func (b *build) apply(objects []*object, patch, target cursor) []*object {
-	selector := targetOf(patch, target)
-	found, err := selected(objects, selector)
-	if err != nil {
-		b.fail(fmt.Errorf("%s: the target is not valid: %w", target.written().key, err))
+// selectsInstalled reports whether a target stands for the argocd-cm of Argo CD's manifests.
+func selectsInstalled(target *types.Selector) bool {
+	patterns, err := types.NewSelectorRegex(target)
+	byLabel, labelErr := labels.Parse(target.LabelSelector)
+	return err == nil && labelErr == nil && patterns.MatchGvk(configMapKind) && byLabel.Matches(installedLabels) &&
+		(patterns.MatchName(common.ArgoCDConfigMapName) || mayBeRenamed.MatchString(target.Name))
+}
+
+// applyLast adds patches that come after a kustomization's prefix and labels, as those of patchesJson6902 do.
+func applyLast(k *types.Kustomization, patches ...types.Patch) {
+	for _, patch := range patches {
+		k.Transformers = append(k.Transformers, asJSON(map[string]any{
+			"apiVersion": "builtin", "kind": "PatchTransformer", "metadata": types.ObjectMeta{Name: fmt.Sprint("patch", len(k.Transformers))},
+			"target": patch.Target, "patch": patch.Patch,
+		}))
 	}
-	switch {
-	case len(found) > 0 || target.value != nil && (!b.isPartial || selector.Name == common.ArgoCDConfigMapName):
-	case selector.Name == "" && selector.Kind == configMapKind.Kind:
-		if strings.Contains(patch.doc.Text, Customizations) {
-			b.leaveOut(target, "the patch whose target, at "+target.written().key.String()+", matches nothing that was read")
-		}
-	default:
-		// An object that was not read is known only by what the patch says of it.
-		found = []*object{newObject(selector.Gvk, cursor{value: map[string]any{"name": selector.Name}})}
-		objects = append(objects, found...)
-	}
-	for _, o := range found {
-		if patch.get(directive) == "delete" {
-			objects = slices.DeleteFunc(objects, func(other *object) bool { return other == o })
-			b.candidates = slices.DeleteFunc(b.candidates, func(c candidate) bool { return c.owner == o.owner })
-		}
-		o.relabel(patch.at("metadata", "labels"), patch.at("metadata", "annotations"))
-		// A patch of every ConfigMap's labels, say, is no layer of the settings.
-		if setsData := patch.has("data") && (selector.Name != "" || !o.isStandIn); !setsData && !worthParsing.MatchString(patch.doc.Text) {
-			continue
-		}
-		// Beside a target, the patch's own kind and name mean nothing.
-		if fields := maps.Clone(patch.fields()); fields != nil && o.ids[0].Kind != "" {
-			fields["kind"], patch.value = o.ids[0].Kind, fields
-		}
-		in := b.in
-		in.owner, in.target, in.isPatch = cmp.Or(o.owner, in.owner), cmp.Or(o.ids[0].Name, "unknown"), true
-		delete(b.taken, patch.id())
-		b.visit(patch, in)
-	}
-	return objects
 }

@@ -30,7 +30,7 @@ var (
 	// yamlHolder matches the path of a string that holds Helm values.
 	yamlHolder = regexp.MustCompile(`(^|/)(values|valuesContent|(data|stringData)/[^/]+\.ya?ml)$`)
 	// worthParsing spares the strings of other charts and patches.
-	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resource\.health|resourceHealthChecks|extraConfig|configs\b|argocd-cm|/data|\$patch`)
+	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resource\.health|resourceHealthChecks|extraConfig|configs\b|argocd-cm|valuesFrom|/data|\$patch`)
 	// otherSettings are Argo CD's other ConfigMaps, in which a customization has no effect.
 	otherSettings = regexp.MustCompile(`argocd-(cmd-params|rbac|notifications)-cm$`)
 )
@@ -75,6 +75,9 @@ type search struct {
 	// taken are the values that have been read.
 	taken map[cursorID]bool
 	errs  []error
+	// sources are those of what Kustomize has built, and lastPatch is the inline patch, if any, that export can add to.
+	sources   sources
+	lastPatch []part
 }
 
 // layers returns the parts of the best candidate, each of which overrides those before it.
@@ -86,24 +89,28 @@ func (s *search) layers() ([]part, error) {
 	if err := errors.Join(s.errs...); err != nil || len(s.candidates) == 0 {
 		return nil, err
 	}
-	best := slices.MinFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
+	best := bestOf(s.candidates)
 	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.order, b.order) })
 	var parts []part
 	s.unread[nil] = append(s.unread[nil], s.unread[best.owner]...)
 	for _, c := range s.candidates {
-		// The patches of unknown objects share an owner with those of argocd-cm.
-		if c.owner == best.owner && (c.rank != rankGuess || c.shape != shapeConfigMap || best.rank == rankGuess) {
+		if c.owner == best.owner {
 			parts, s.unread[nil] = append(parts, c.part), append(s.unread[nil], c.others...)
 		} else if c.rank == best.rank {
 			return nil, fmt.Errorf("%s: it holds a second %s, after that of document %d", c.home.doc, common.ArgoCDConfigMapName, best.home.doc.Number)
 		}
 	}
-	return parts, nil
+	return append(parts, s.lastPatch...), nil
+}
+
+func bestOf(candidates []candidate) candidate {
+	return slices.MinFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
 }
 
 func (s *search) add(in scope, rank rank, parts ...part) {
 	for _, p := range parts {
 		if in.owner, p.isPatch = cmp.Or(in.owner, &p.home), in.isPatch; !in.unused {
+			s.sources.locate(p)
 			s.candidates = append(s.candidates, candidate{p, rank, in})
 			s.taken[p.home.id()] = true
 		}
@@ -179,7 +186,7 @@ func (s *search) recognize(c cursor, in scope) scope {
 	in.target, in.dropsBase, in.others = "", in.dropsBase || dropsBase(c), slices.Concat(in.others, otherValues(c))
 	// A merge patch needs no kind.
 	switch spec, configs := c.at("spec"), c.at("configs"); {
-	case kind == "ConfigMap" || kind == "" && isTop && c.fields()["data"] != nil:
+	case kind == "ConfigMap" || (kind == "" || in.isPatch) && isTop && c.fields()["data"] != nil:
 		if kind == "" && len(c.fields()) == 1 {
 			name = cmp.Or(name, common.ArgoCDConfigMapName)
 		}
@@ -206,9 +213,9 @@ func (s *search) recognize(c cursor, in scope) scope {
 	case kind == "Secret" && c.has("stringData"):
 		in.holder, s.holders[name] = name, c.at("stringData")
 	case c.has("literals") && c.get("name") == common.ArgoCDConfigMapName:
-		s.newBuild(c, in).generate(nil, c)
+		s.newKustomizer(c, in).generator(c)
 	case c.get("patch") != "" || isJSONPatch(c.at("patch")):
-		s.newBuild(c, in).patch([]*object{standIn()}, c)
+		s.newKustomizer(c, in).patches(c)
 		s.taken[c.at("patch").id()] = true
 	case isKustomization(c):
 		s.visitKustomization(c, in)

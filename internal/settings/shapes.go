@@ -40,6 +40,15 @@ type part struct {
 	isPatch bool
 	// list is what it does to the operator's health checks, or nil.
 	list *listEdit
+	// refusal says why it cannot be merged. Only Kustomize can apply it.
+	refusal error
+}
+
+func (p *part) allEntries() [][]entry {
+	if p.list == nil {
+		return [][]entry{p.entries}
+	}
+	return [][]entry{p.entries, p.list.checks}
 }
 
 // entry is one setting. A nil value removes it.

@@ -180,12 +180,11 @@ func TestLaterLayersDropWhatKustomizeDrops(t *testing.T) {
 		{plain, `configMapGenerator: [{name: argocd-cm, behavior: merge, literals: ['url="a=b"']}]`}: {"url": "a=b", pod: "a"},
 		{plain, "configMapGenerator: [{name: argocd-cm, behavior: replace, literals: [url=x]}]"}:     {"url": "x"},
 		{operator, "- {op: remove, " + list + "/2}"}:                                                 nil,
-		{operator, "- {op: replace, " + list + "/0/check, value: c}"}:                                {"url": "x", pod: "c", job: "b"},
+		{operator, "- {op: replace, " + list + "/0/check, value: c}"}:                                nil,
 		{operator, "spec: {resourceHealthChecks: [{kind: Pod, check: c}]}"}:                          {"url": "x", pod: "c"},
 		{operator, "spec: {extraConfig: {url: null}}"}:                                               {pod: "a", job: "b"},
 		{plain, "data: {$patch: replace, url: x}"}:                                                   {"url": "x"},
 		{"data: {" + pod + ": null}", "data: {url: x}"}:                                              {"url": "x"},
-		{operator, "- {op: replace, " + list + "/2/check, value: c}"}:                                nil,
 		{operator, "- {op: replace, " + list + "/0/kind, value: c}"}:                                 nil,
 	} {
 		cm, err := fromTexts(files[:]...)

@@ -11,8 +11,6 @@ type listEdit struct {
 	// index is empty for the whole list, and "-" for its end.
 	op, index string
 	checks    []entry
-	// isScript says that only the script of one check changes.
-	isScript bool
 }
 
 // supersede drops the entries that a later part does away with, other than by name. It gathers the operator's health
@@ -37,10 +35,6 @@ func supersede(parts []part) ([]part, error) {
 		switch {
 		case p.list.index == "":
 			checks, hasBase = slices.Clone(p.list.checks), true
-		case p.list.isScript && hasBase && err == nil && from >= 0 && from < len(checks):
-			checks[from].value, checks[from].written = p.list.checks[0].value, p.list.checks[0].written
-		case p.list.isScript:
-			return nil, fmt.Errorf("%s: no item %s of spec.%s was read; name the patch's base first", p.home.doc, p.list.index, operatorChecks)
 		case p.list.index == "-" || !hasBase: // An index means nothing without the list.
 			checks = append(checks, p.list.checks...)
 		case err != nil || from < 0 || from > len(checks) || to > len(checks):
