@@ -49,6 +49,11 @@ func TestTheCommandIsNotBuiltWithoutAnEditThatItWouldEmbed(t *testing.T) {
 	}
 	writeFiles(c.tree, files{linesFile: "edited\n"})
 	assert.Contains(t, c.run("cli-ldflags"), "gitTreeState=dirty'")
+
+	c.commit("fix: a\n\nUpstream: carry\nOperator: a", files{scriptA: "edited\n"})
+	c.commit("fix: b\n\nUpstream: carry", files{scriptB: "edited\n"})
+	c.run("export")
+	c.refuses("needs an Operator trailer: fix: b\n", "cli-ldflags")
 }
 
 func TestPrefixHoldsOnlyItsTopics(t *testing.T) {

@@ -30,7 +30,9 @@ func foldEdits() {
 		lastTouching := []string{"log", "-1", "--format=%H %s", topics}
 		last := tree.run(slices.Concat(lastTouching, []string{"--"}, c.pathspecs())...)
 		for dir := c.file(); last == "" && dir != "."; {
-			dir = path.Dir(dir)
+			if dir = path.Dir(dir); dir == scriptsDir {
+				fatalf("no topic has the operator of %s: commit it in %s, with an Operator trailer", c.file(), treeDir)
+			}
 			last = tree.run(append(lastTouching, "--invert-grep", "--grep=^fixup! ", "--", ":(literal)"+dir)...)
 		}
 		commit, subject, _ := strings.Cut(last, " ")
@@ -65,14 +67,12 @@ func writeTopics() {
 	here, merging := snapshot(), tree.in(tempDir())
 	current := here.run("write-tree")
 	merging.run("read-tree", "--reset", "-u", current)
-	before := render(syncedRef)
-	if len(patchFiles()) > 0 {
-		// Patches written by hand get the name and form that render gives them.
-		source := before
-		if assembled := assemble(); assembled != tree.resolve(syncedRef) {
-			source = render(assembled)
-		}
-		merging.run("restore", "--staged", "--worktree", "--source="+source, "patches/*.patch")
+	// Patches written by hand get the name and form that render gives them.
+	assembled := assemble()
+	before := render(assembled)
+	merging.run("restore", "--staged", "--worktree", "--source="+before, "patches/*.patch")
+	if assembled != tree.resolve(syncedRef) {
+		before = render(syncedRef)
 	}
 	merging.run("read-tree", "-m", "-u", "--aggressive", before, merging.run("write-tree"), render("HEAD"))
 	if _, err := merging.try("merge-index", "-o", "git-merge-one-file", "-a"); err != nil {

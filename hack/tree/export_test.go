@@ -96,6 +96,10 @@ func TestExportRefusesWhatWouldLoseWork(t *testing.T) {
 			c.commit("fix: a\n\nOperator: a", files{scriptA: "a\n"})
 			c.commit("fix: b\n\nOperator: a", files{scriptB: "b\n"})
 		}},
+		{"no topic has the operator of " + scriptB, func() {
+			c.commit("fix: a\n\nOperator: a", files{scriptA: "a\n"})
+			writeFiles(c.tree, files{scriptB: "b\n"})
+		}},
 		{"needs one name that matches", amend("feat: x\n\nOperator: ../a")},
 		{"needs exactly one of pull-request, proposal, carry", amend("feat: x\n\nUpstream: maybe")},
 		{"needs exactly one of", amend("feat: x\n\nUpstream: carry\nUpstream: proposal")},

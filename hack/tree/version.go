@@ -39,6 +39,9 @@ func cliFlags() string {
 			fatalf("argocd-health would lack the unexported edit of %s/%s: run `make patches` first, or build only bin/argocd", treeDir, c.file())
 		}
 	}
+	if subjects := tree.run("log", "--min-parents=1", "--format=%s", "-i", "--invert-grep", "--grep=^Operator:", "--", scriptsDir+"/*/health.lua"); subjects != "" {
+		fatalf("argocd-health takes scripts only from patches/scripts, so a topic that changes one needs an Operator trailer: %s", subjects)
+	}
 	return versionFlags(files, "")
 }
 
