@@ -148,8 +148,5 @@ func TestRepeatedFailureIsLoggedOnce(t *testing.T) {
 func TestObservingAllocatesNothing(t *testing.T) {
 	observer, _ := newObserver(nil, log.InfoLevel)
 	configMap := object("v1", "ConfigMap", nil)
-	allocations := func(override health.HealthOverride) int {
-		return int(testing.AllocsPerRun(100, func() { _, _ = override.GetResourceHealth(configMap) }))
-	}
-	assert.Equal(t, allocations(observer.checks), allocations(observer))
+	assert.InDelta(t, testing.AllocsPerRun(100, func() { observer.checks.Judge(configMap) }), testing.AllocsPerRun(100, func() { observer.Judge(configMap) }), 0)
 }

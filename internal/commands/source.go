@@ -46,7 +46,7 @@ func newSettingsSource(root *cobra.Command, s *streams) *settingsSource {
 	flags.Lookup("kubeconfig").Usage = "Path to a kubeconfig; kubectl's other flags, such as --server and --as, work too"
 	flags.Lookup("namespace").Usage = "Namespace of argocd-cm and the Applications in the cluster"
 	flags.StringArrayVar(&source.paths, flagPath, nil,
-		`File with argocd-cm: the ConfigMap, Helm values, an ArgoCD resource or a patch; "-" for standard input. Several are merged in order`)
+		`File with argocd-cm: the ConfigMap, Helm values, an ArgoCD resource, a patch, or a kustomization or its directory; "-" for standard input. Several are merged in order`)
 	flags.BoolVar(&source.fromCluster, flagCluster, false, "Read argocd-cm from the cluster, unless --"+flagPath+" is given")
 	cobra.CheckErr(root.MarkPersistentFlagFilename(flagPath, "yaml", "yml", "json"))
 	return source

@@ -77,7 +77,11 @@ func (b *kustomizer) visitBuilt(name string) {
 	}
 	// The files have shown the strays already, with their lines.
 	strays := b.strays
-	for _, top := range b.documents(input.File{Name: name + asBuilt, Text: asJSON(built.Resources())}) {
+	var text strings.Builder
+	for _, resource := range built.Resources() {
+		fmt.Fprintln(&text, asJSON(resource))
+	}
+	for _, top := range b.documents(input.File{Name: name + asBuilt, Text: text.String()}) {
 		b.visit(top, scope{})
 	}
 	b.strays = strays

@@ -90,9 +90,10 @@ func (b *kustomizer) include(name cursor, dir, kind string) string {
 	switch found := kustomizationIn(filepath.Join(filepath.Dir(name.doc.File), name.text())); {
 	case !b.isLocal || found == "":
 		for i, resource := range b.documents(b.openBeside(name, name.text())) {
-			// The rest could only slow the build, or fail it for want of what was left out.
-			if worthParsing.MatchString(resource.doc.Text) {
-				b.visit(resource, scope{})
+			found := len(b.candidates) + len(b.releases) + len(b.holders)
+			b.visit(resource, scope{})
+			// Any other resource could only slow the build, or fail it for want of what was left out.
+			if len(b.candidates)+len(b.releases)+len(b.holders) > found && worthParsing.MatchString(resource.doc.Text) {
 				copied.Resources = append(copied.Resources, b.write(dir, strconv.Itoa(i), resource.value))
 			}
 		}

@@ -320,6 +320,7 @@ func TestOnlyAKustomizationsOwnFilesAreOpened(t *testing.T) {
 
 func TestBadKustomizationsAreRefused(t *testing.T) {
 	t.Parallel()
+	const doubleData = `{"op": "copy", "from": "/metadata", "path": "/data/a"}, {"op": "copy", "from": "/data", "path": "/data/b"}, {"op": "copy", "from": "/data", "path": "/metadata/c"}, `
 	doubling := tree{kustomization: "resources: [d0]"}
 	for i := range 40 {
 		doubling[fmt.Sprintf("d%d/%s", i, kustomization)] = fmt.Sprintf("resources: [../d%d, ../d%[1]d]", i+1)
@@ -327,8 +328,10 @@ func TestBadKustomizationsAreRefused(t *testing.T) {
 	for want, files := range map[string]tree{
 		"includes itself":             {kustomization: "resources: [b]", "b/" + kustomization: "resources: [..]"},
 		"reads more than 128 MiB":     doubling,
-		"builds a second argocd-cm":   {kustomization: "resources: [base, prod]"},
-		"the target is not valid":     {kustomization: "resources: [base]\npatches: [{target: {name: '('}, patch: " + addJob + "}]"},
+		"holds a second argocd-cm":    {kustomization: "resources: [base, prod]"},
+		"the target is not valid":     {kustomization: "resources: [base]\npatches: [{target: [a], patch: " + addJob + "}]"},
+		"missing closing )":           {kustomization: "resources: [base]\npatches: [{target: {name: '('}, patch: " + addJob + "}]"},
+		"accumulated size increase":   {kustomization: "resources: [base]\npatches: [{target: {name: argocd-cm}, patch: '[" + strings.Repeat(doubleData, 40) + `{"op": "remove", "path": "/data"}` + "]'}]"},
 		"p.yaml: document 1":          {kustomization: "resources: [base]\npatches: [{path: p.yaml}]", "p.yaml": "data: ["},
 		"not read: example.invalid/a": {kustomization: "resources: [example.invalid/a]"},
 	} {

@@ -30,7 +30,7 @@ var (
 	// yamlHolder matches the path of a string that holds Helm values.
 	yamlHolder = regexp.MustCompile(`(^|/)(values|valuesContent|(data|stringData)/[^/]+\.ya?ml)$`)
 	// worthParsing spares the strings of other charts and patches.
-	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resource\.health|resourceHealthChecks|extraConfig|configs\b|argocd-cm|valuesFrom|/data|\$patch`)
+	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resource\.health|resourceHealthChecks|extraConfig|configs\b|argocd-cm|valuesFrom|ArgoCD|/data|\$patch`)
 	// otherSettings are Argo CD's other ConfigMaps, in which a customization has no effect.
 	otherSettings = regexp.MustCompile(`argocd-(cmd-params|rbac|notifications)-cm$`)
 )

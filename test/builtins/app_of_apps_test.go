@@ -81,8 +81,9 @@ func TestAppOfAppsExample(t *testing.T) {
 			child, err = jsonpatch.MergePatch(child, patch)
 			require.NoError(t, err)
 
-			for _, build := range []health.HealthOverride{stock, healthcheck.For(stock)} {
-				verdict, err := build.GetResourceHealth(object(t, string(child)))
+			obj := object(t, string(child))
+			for _, build := range []health.HealthOverride{stock, healthcheck.For(stock).Judge(obj)} {
+				verdict, err := build.GetResourceHealth(obj)
 				require.NoError(t, err)
 				assert.Equal(t, tt.want, cmp.Or(verdict, &health.HealthStatus{}).Status)
 			}

@@ -2,8 +2,6 @@ package parity
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +12,6 @@ import (
 	"k8s.io/client-go/kubernetes/fake"
 
 	"argocd-health/util/lua/healthcheck"
-	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 	"github.com/argoproj/argo-cd/v3/util/settings"
@@ -70,7 +67,7 @@ func BenchmarkRefresh(b *testing.B) {
 		b.Helper()
 		beside(b,
 			func() { _, _ = health.GetResourceHealth(obj, lua.ResourceHealthOverrides(load())) },
-			func() { _, _ = health.GetResourceHealth(obj, healthcheck.For(load())) })
+			func() { _, _ = health.GetResourceHealth(obj, healthcheck.For(load()).Judge(obj)) })
 	})
 }
 
@@ -83,22 +80,6 @@ func BenchmarkJudgeOne(b *testing.B) {
 		loaded := load()
 		beside(b,
 			func() { _, _ = health.GetResourceHealth(obj, lua.ResourceHealthOverrides(loaded)) },
-			func() { _, _ = health.GetResourceHealth(obj, healthcheck.For(loaded)) })
-	})
-}
-
-// BenchmarkStatelessRanking is what the first topic costs on its own, beside the whole of stock's lookup.
-func BenchmarkStatelessRanking(b *testing.B) {
-	forEachCase(b, func(b *testing.B, load func() overrides, obj *unstructured.Unstructured) {
-		b.Helper()
-		stock := lua.VM{ResourceOverrides: load()}
-		if _, exact := stock.ResourceOverrides[lua.GetConfigMapKey(obj.GroupVersionKind())]; exact {
-			b.Skip("an exact key needs no ranking")
-		}
-		beside(b,
-			func() { _, _, _ = stock.GetHealthScript(obj) },
-			func() {
-				healthmatch.MostSpecific(slices.Collect(maps.Keys(stock.ResourceOverrides)), obj.GroupVersionKind().GroupKind())
-			})
+			func() { _, _ = health.GetResourceHealth(obj, healthcheck.For(loaded).Judge(obj)) })
 	})
 }

@@ -38,7 +38,7 @@ status:
 				require.NoError(b, err)
 				require.Equal(b, tt.want, status.Status)
 			}
-			without := newTimer(func() { _, _ = health.GetResourceHealth(tt.obj, bare) })
+			without := newTimer(func() { _, _ = health.GetResourceHealth(tt.obj, bare.Judge(tt.obj)) })
 			with := newTimer(func() { _, _ = health.GetResourceHealth(tt.obj, observed) })
 			// Turns of unequal length would meet the garbage collector unequally often.
 			with.callsPerTurn = without.callsPerTurn

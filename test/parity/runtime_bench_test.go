@@ -17,6 +17,14 @@ import (
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
+// judge lets our checks stand where stock's do.
+type judge struct{ *healthcheck.Checks }
+
+func (j judge) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
+	result := j.Judge(obj)
+	return result.Status, result.Err
+}
+
 // judging returns work that looks up and runs the check of each fixture.
 func judging(b *testing.B, checks health.HealthOverride, fixtures ...fixture) func() {
 	b.Helper()
@@ -31,7 +39,7 @@ func judging(b *testing.B, checks health.HealthOverride, fixtures ...fixture) fu
 
 func BenchmarkFixtures(b *testing.B) {
 	fixtures := upstreamFixtures(b)
-	besidePer(b, len(fixtures), judging(b, lua.ResourceHealthOverrides{}, fixtures...), judging(b, healthcheck.For(nil), fixtures...))
+	besidePer(b, len(fixtures), judging(b, lua.ResourceHealthOverrides{}, fixtures...), judging(b, judge{healthcheck.For(nil)}, fixtures...))
 }
 
 // BenchmarkEachScript compares fastest turns, since one pause in so few would decide which script is the worst.
@@ -42,7 +50,7 @@ func BenchmarkEachScript(b *testing.B) {
 	}
 	stock, ours := map[string]*timer{}, map[string]*timer{}
 	for dir, fixtures := range byDir {
-		stock[dir], ours[dir] = newTimer(judging(b, lua.ResourceHealthOverrides{}, fixtures...)), newTimer(judging(b, healthcheck.For(nil), fixtures...))
+		stock[dir], ours[dir] = newTimer(judging(b, lua.ResourceHealthOverrides{}, fixtures...)), newTimer(judging(b, judge{healthcheck.For(nil)}, fixtures...))
 	}
 	for b.Loop() {
 		for range 5 {
@@ -66,13 +74,13 @@ func BenchmarkCrossplane(b *testing.B) {
 	require.NoError(b, err)
 	checks := healthcheck.For(overrides{"*.upbound.io/*": {HealthLua: string(script), UseOpenLibs: true}})
 	f := managedResource(b, 3<<10)
-	beside(b, judging(b, lua.ResourceHealthOverrides{}, f), judging(b, checks, f))
+	beside(b, judging(b, lua.ResourceHealthOverrides{}, f), judging(b, judge{checks}, f))
 }
 
 func BenchmarkLargeResource(b *testing.B) {
 	f := managedResource(b, 300<<10)
 	b.Run("reads=conditions", func(b *testing.B) {
-		beside(b, judging(b, lua.ResourceHealthOverrides{}, f), judging(b, healthcheck.For(nil), f))
+		beside(b, judging(b, lua.ResourceHealthOverrides{}, f), judging(b, judge{healthcheck.For(nil)}, f))
 	})
 	b.Run("reads=all", func(b *testing.B) {
 		walk := overrides{"*/*": {HealthLua: `
@@ -83,7 +91,7 @@ func BenchmarkLargeResource(b *testing.B) {
 				return n
 			end
 			return {status = "Healthy", message = count(obj) .. " values"}`}}
-		beside(b, judging(b, lua.ResourceHealthOverrides(walk), f), judging(b, healthcheck.For(walk), f))
+		beside(b, judging(b, lua.ResourceHealthOverrides(walk), f), judging(b, judge{healthcheck.For(walk)}, f))
 	})
 }
 

@@ -26,8 +26,6 @@ type Checks struct {
 	matcher   atomic.Pointer[healthmatch.Matcher]
 }
 
-var _ health.HealthOverride = (*Checks)(nil)
-
 // For returns the Checks for overrides, which must not be modified afterwards. Make one for each batch of resources.
 func For(overrides map[string]appv1.ResourceOverride) *Checks {
 	return &Checks{overrides: overrides}
@@ -80,12 +78,6 @@ func (c *Checks) judge(obj *unstructured.Unstructured, t turn) Result {
 		result.Check = healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(obj.GroupVersionKind())}
 	}
 	return result.with(runGoCheck(goCheck, obj))
-}
-
-// GetResourceHealth is the first half of Judge, for health.GetResourceHealth, which goes on to the Go check itself.
-func (c *Checks) GetResourceHealth(obj *unstructured.Unstructured) (*health.HealthStatus, error) {
-	result := c.runOverride(obj, turn{check: c.CheckFor(obj), now: time.Now()})
-	return result.Status, result.Err
 }
 
 // runOverride runs the checks that gitops-engine does not have.

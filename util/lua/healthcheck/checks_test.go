@@ -27,16 +27,21 @@ func object(group, kind string) *unstructured.Unstructured {
 	return obj
 }
 
+func verdict(checks *Checks, obj *unstructured.Unstructured) (*health.HealthStatus, error) {
+	result := checks.Judge(obj)
+	return result.Status, result.Err
+}
+
 func saying(message string) appv1.ResourceOverride {
 	return appv1.ResourceOverride{HealthLua: `return {status = "Healthy", message = ` + message + `}`}
 }
 
-func TestGetResourceHealthRunsTheWinnerWithItsOwnFlag(t *testing.T) {
+func TestJudgeRunsTheWinnerWithItsOwnFlag(t *testing.T) {
 	open := saying(`"open " .. type(string)`)
 	open.UseOpenLibs = true
 	checks := For(overrides{"*/*": open, "*.io/*": saying(`"closed " .. type(string)`), "a.io/*": {UseOpenLibs: true}})
 	for group, want := range map[string]string{"a.io": "closed nil", "a.com": "open table"} {
-		status, err := checks.GetResourceHealth(object(group, "Widget"))
+		status, err := verdict(checks, object(group, "Widget"))
 		require.NoError(t, err)
 		assert.Equal(t, want, status.Message)
 	}
@@ -49,21 +54,16 @@ func TestExactKeyShortcutEqualsTheMatcher(t *testing.T) {
 	}
 }
 
-func TestGetResourceHealthLeavesTheRestToGo(t *testing.T) {
+func TestKindsWithNoScriptAreLeftToGo(t *testing.T) {
 	checks := For(overrides{"apps/*": {HealthLua: "return nil"}})
-	for _, obj := range []*unstructured.Unstructured{object("apps", "Deployment"), object("", "Pod"), object("", "ConfigMap")} {
-		status, err := checks.GetResourceHealth(obj)
-		require.NoError(t, err)
-		assert.Nil(t, status)
-	}
 	assert.Equal(t, healthmatch.SourceGo, checks.Matcher().Match(schema.GroupKind{Kind: "Pod"}).Source)
 	assert.Zero(t, checks.Matcher().Match(schema.GroupKind{Kind: "ConfigMap"}))
 }
 
-func TestGetResourceHealthJudgesComposites(t *testing.T) {
+func TestCompositesAreJudged(t *testing.T) {
 	composite := object("acme.io", "Database")
 	composite.SetFinalizers([]string{"composite.apiextensions.crossplane.io"})
-	status, err := For(nil).GetResourceHealth(composite)
+	status, err := verdict(For(nil), composite)
 	require.NoError(t, err)
 	assert.Equal(t, health.HealthStatusProgressing, status.Status)
 	assert.Equal(t, healthmatch.SourceComposite, For(nil).Explain(composite).Winner.Source)
@@ -71,7 +71,7 @@ func TestGetResourceHealthJudgesComposites(t *testing.T) {
 
 func TestWarmLookupDoesNotAllocate(t *testing.T) {
 	checks, obj := For(overrides{"*.io/*": saying(`""`)}), object("rbac.example.com", "Role")
-	assert.Zero(t, testing.AllocsPerRun(100, func() { _, _ = checks.GetResourceHealth(obj) }))
+	assert.Zero(t, testing.AllocsPerRun(100, func() { checks.Judge(obj) }))
 }
 
 func TestMatcherIsSharedWhileHealthSettingsAreEqual(t *testing.T) {
@@ -116,7 +116,7 @@ func TestForNeverMixesConcurrentSettings(t *testing.T) {
 		workers.Go(func() {
 			want := strconv.Itoa(worker % 2)
 			for range 50 {
-				status, err := For(overrides{"*": saying(strconv.Quote(want))}).GetResourceHealth(object("", "Pod"))
+				status, err := verdict(For(overrides{"*": saying(strconv.Quote(want))}), object("", "Pod"))
 				assert.Equal(t, &health.HealthStatus{Status: health.HealthStatusHealthy, Message: want}, status, "error: %v", err)
 			}
 		})

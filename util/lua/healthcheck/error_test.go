@@ -19,7 +19,7 @@ func TestErrorNamesTheCheckAndNoAccident(t *testing.T) {
 		`error("half \195")`:            "<string>:1: half \uFFFD",
 		"\nstring.len('')":              `<string>:2: attempt to index a non-table object(nil) with key 'len' (the string library needs useOpenLibs)`,
 	} {
-		status, err := For(overrides{"*/*": {HealthLua: script}}).GetResourceHealth(object("a", "B"))
+		status, err := verdict(For(overrides{"*/*": {HealthLua: script}}), object("a", "B"))
 		assert.Nil(t, status)
 		require.EqualError(t, err, `wildcard override "*/*": `+want)
 		var cause *lua.ApiError

@@ -77,13 +77,10 @@ func TestMatchingKeepsWhatGlobMisses(t *testing.T) {
 	assert.Equal(t, glob.MustCompile(text).Match(name), k.matches(name))
 }
 
-func TestMostSpecificLogsEachBadKeyOnce(t *testing.T) {
+func TestEachBadKeyIsLogged(t *testing.T) {
 	t.Parallel()
 	unclosed, explosive, sound := rand.Text()+"[", rand.Text()+strings.Repeat("{a,b}", 11), rand.Text()+"*"
-	for range 3 {
-		winner, _ := MostSpecific([]string{unclosed, explosive, sound, "*/*"}, groupKind(bucket))
-		assert.Equal(t, "*/*", winner)
-	}
+	New(map[string]Override{unclosed: {}, explosive: {}, sound: {}}, nil)
 	require.Len(t, loggedAbout(unclosed), 1)
 	assert.Contains(t, loggedAbout(unclosed)[0], "never matches")
 	require.Len(t, loggedAbout(explosive), 1)

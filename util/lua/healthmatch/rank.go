@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/lru"
 )
 
 // Reason says why a key lost to another.
@@ -30,9 +31,21 @@ const (
 	ReasonSortOrder         Reason = "sort order"
 )
 
+// parsedKeys spares MostSpecific from parsing a key on each call. It is as large as the glob cache.
+var parsedKeys = lru.New(10000)
+
 // MostSpecific returns the key that wins for gk, and false if none matches. The order of keys does not matter.
-func MostSpecific(keys []string, gk schema.GroupKind) (string, bool) {
-	ranked := rank(parsedKeys.parse(keys), gk)
+func MostSpecific(texts []string, gk schema.GroupKind) (string, bool) {
+	keys := make([]*key, len(texts))
+	for i, text := range texts {
+		parsed, ok := parsedKeys.Get(text)
+		if !ok {
+			parsed = parseKey(text)
+			parsedKeys.Add(text, parsed)
+		}
+		keys[i] = parsed.(*key)
+	}
+	ranked := rank(keys, gk)
 	if len(ranked) == 0 {
 		return "", false
 	}

@@ -66,7 +66,7 @@ func TestRankIsTotal(t *testing.T) {
 	t.Parallel()
 	g := newGenerator(2)
 	for range 100 {
-		ranked := rank(parsedKeys.parse(g.keys(80)), g.groupKind())
+		ranked := rank(parseKeys(g.keys(80)), g.groupKind())
 		for i, a := range ranked {
 			for _, b := range ranked[i+1:] {
 				forward, _ := compare(a, b)

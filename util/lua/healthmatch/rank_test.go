@@ -22,9 +22,16 @@ func groupKind(name string) schema.GroupKind {
 	return schema.GroupKind{Kind: name}
 }
 
+func parseKeys(texts []string) (keys []*key) {
+	for _, text := range texts {
+		keys = append(keys, parseKey(text))
+	}
+	return keys
+}
+
 func rankTexts(texts []string, gk schema.GroupKind) []string {
 	var ranked []string
-	for _, c := range rank(parsedKeys.parse(texts), gk) {
+	for _, c := range rank(parseKeys(texts), gk) {
 		ranked = append(ranked, c.key.text)
 	}
 	return ranked
@@ -85,7 +92,7 @@ func TestMostSpecific(t *testing.T) {
 				assert.True(t, ok)
 				assert.Equal(t, tt.winner, winner)
 
-				ranked := rank(parsedKeys.parse(keys), gk)
+				ranked := rank(parseKeys(keys), gk)
 				require.Len(t, ranked, 2, "both keys must match")
 				_, reason := compare(ranked[0], ranked[1])
 				assert.Equal(t, tt.reason, reason)
