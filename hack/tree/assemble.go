@@ -27,7 +27,8 @@ func snapshot() git {
 }
 
 // assemble commits every topic on top of upstream and returns the last commit. It touches neither the tree's files nor
-// its HEAD, so a failure loses nothing. The same inputs always give the same commit, so it remembers the last.
+// its HEAD, so a failure loses nothing. The same inputs always give the same commit, so it remembers the last,
+// unless there is a warning to repeat.
 func assemble() string {
 	head, synced, here := importUpstream(pinned), tree.resolve(syncedRef), snapshot()
 	inputs := head + " " + here.run("write-tree") + " "
@@ -37,6 +38,7 @@ func assemble() string {
 	index := tree.in(tempDir())
 	index.run("read-tree", head)
 	owners := map[string]string{} // the patch that copies each file
+	remember := true
 	for _, patch := range patchFiles() {
 		index.meaning = patch + " does not apply to Argo CD " + pinned + ": "
 		header, message, rest := index.parseMail(read(patch))
@@ -47,15 +49,19 @@ func assemble() string {
 			fatalf("by its trailers, %s belongs in %s: move it there, or change them", patch, t.place())
 		case t.Purpose == "":
 			log.Printf("warning: %s does not say what it is for; end its message with \"Upstream: \" and one of %s", patch, strings.Join(purposes, ", "))
+			remember = false
 		}
 		head = index.as(header["Author"], header["Email"]).at(header["Date"]).input(message).run("commit-tree", "-p", head, apply(index, patch, rest, owners))
 	}
 	for file := range strings.SplitSeq(here.run("ls-files", "-z", ":!*~", ":!*/.*"), "\x00") {
 		if isMirrored(file) && owners[file] == "" {
 			log.Printf("warning: %s is in no topic; add \"Copy: %[1]s\" to a patch, or delete it", file)
+			remember = false
 		}
 	}
-	writeFiles(gitFile(""), map[string]string{"assembled": inputs + head})
+	if remember {
+		writeFiles(gitFile(""), map[string]string{"assembled": inputs + head})
+	}
 	return head
 }
 

@@ -78,6 +78,16 @@ func TestAssembleNeverLosesEdits(t *testing.T) {
 	c.refuses("not a git repository", "assemble")
 }
 
+func TestTheUsersGitKeepsLineEndsInTheTree(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	before := readFiles(t, c.tree)
+	for _, commit := range []string{"v3.7.0", branch} {
+		c.git("-c", "core.autocrlf=true", "checkout", commit)
+	}
+	assert.Equal(t, before, readFiles(t, c.tree))
+}
+
 func TestAnOperatorsPatchCanBeDeleted(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t)
@@ -92,6 +102,7 @@ func TestAnOperatorsPatchCanBeDeleted(t *testing.T) {
 
 	assert.Contains(t, out, "warning: "+added+" is in no topic")
 	assert.Equal(t, 1, strings.Count(out, "warning"), out)
+	assert.Contains(t, c.run("assemble"), "is in no topic", "until it is mended")
 	assert.Equal(t, lines, readFiles(t, c.tree)[scriptA])
 	assert.Equal(t, "new\n", c.roundTrip()[added], "an export leaves the file alone")
 }

@@ -29,6 +29,8 @@ func TestFlagsDescribeTheBuild(t *testing.T) {
 	for _, want := range []string{"version=3.7.0'", "gitCommit=" + ours.resolve("HEAD") + "'", "gitTreeState=clean'", "kubectlVersion=v0.2.0'"} {
 		assert.Contains(t, clean, want)
 	}
+	// Under `make -j`, the two run at once.
+	writeFiles(c.tree, files{".git/index.lock": ""})
 	assert.Equal(t, clean, c.run("cli-ldflags"))
 
 	writeFiles(c.tree, files{"new.txt": "one\n"})

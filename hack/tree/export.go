@@ -11,8 +11,9 @@ import (
 
 // export writes the edits made in the tree to this repository.
 func export() {
-	if tree.resolve(syncedRef) == "" {
-		fatalf("there is nothing to export: run `make tree` first")
+	// Only the topics as they now are need putting in order, and not those of a tree that is out of date.
+	if tree.resolve(syncedRef) == "" || isAt(syncedRef) {
+		update()
 	}
 	checkSettled()
 	foldEdits()

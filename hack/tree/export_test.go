@@ -65,6 +65,19 @@ func TestExportSortsNewTopicsIntoTheirPlaces(t *testing.T) {
 	assert.Contains(t, c.run("assemble"), renaming+" does not say what it is for")
 }
 
+func TestExportBringsAnUneditedTreeUpToDate(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	want := c.roundTrip()
+	c.commit("feat: from another layout\n\nUpstream: proposal", files{ourText: lines + "10\n"})
+	c.git("update-ref", syncedRef, "HEAD")
+
+	c.run("export")
+
+	assert.Equal(t, want, readFiles(t, c.root))
+	assert.Equal(t, lines, readFiles(t, c.tree)[ourText])
+}
+
 func TestExportJoinsEditsOnBothSides(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t)

@@ -74,11 +74,10 @@ func versionFlags(files, remark string) string {
 	return strings.Join(flags, " ")
 }
 
-// hashFiles hashes the tree's files as they are, on a copy of its index.
+// hashFiles hashes the tree's files as they are. It does not lock the tree's index, since `make -j` runs it twice at once.
 func hashFiles() string {
-	index := filepath.Join(scratch, "files")
-	tree.run("read-tree", "--reset", "--index-output="+index, "HEAD")
-	g := tree.with("GIT_INDEX_FILE=" + index)
-	g.run("add", "--all")
-	return g.run("write-tree")
+	index := tree.in(treeDir)
+	index.run("read-tree", "HEAD")
+	index.run("add", "--all")
+	return index.run("write-tree")
 }

@@ -32,7 +32,8 @@ func openTree() {
 		if entries, _ := os.ReadDir(treeDir); len(entries) > 0 {
 			fatalf("%s has files but is not a git repository: move it away", treeDir)
 		}
-		writeFiles(gitFile("info"), map[string]string{"exclude": "*~\n*.orig\n*.rej\n"})
+		// The user's own git works here too, and must not change line ends: that would count as an edit.
+		writeFiles(gitFile("info"), map[string]string{"exclude": "*~\n*.orig\n*.rej\n", "attributes": "* -text\n"})
 		tree.run("init", "--quiet", "--initial-branch="+branch)
 	}
 	scratch = must(os.MkdirTemp(gitFile(""), "scratch"))
@@ -41,9 +42,8 @@ func openTree() {
 // update brings the tree up to date with the repository, unless that would lose an edit.
 func update() {
 	checkSettled()
-	head := assemble()
-	synced, current := tree.resolve(syncedRef), tree.resolve("HEAD")
-	edited := synced != "" && (current != synced && current != head || hasUncommittedEdits())
+	head, synced := assemble(), tree.resolve(syncedRef)
+	edited := synced != "" && !isAt(synced) && !isAt(head)
 	switch {
 	case edited && head == synced:
 		log.Printf("keeping the unexported edits in %s; `make patches` exports them", treeDir)
@@ -59,14 +59,15 @@ func update() {
 // updateExported is update for commands that would leave an unexported edit out. It returns the topics.
 func updateExported() []topic {
 	update()
-	if tree.resolve("HEAD") != tree.resolve(syncedRef) || hasUncommittedEdits() {
+	if !isAt(syncedRef) {
 		fatalf("%s has unexported edits: run `make patches` first", treeDir)
 	}
 	return readTopics("HEAD")
 }
 
-func hasUncommittedEdits() bool {
-	return tree.run("status", "--porcelain", "--untracked-files=all") != ""
+// isAt reports whether the tree has a commit checked out, with no edit on top.
+func isAt(commit string) bool {
+	return tree.resolve("HEAD") == tree.resolve(commit) && tree.run("status", "--porcelain", "--untracked-files=all") == ""
 }
 
 // base returns the commit of pristine Argo CD that lies under a commit.
