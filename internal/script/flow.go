@@ -29,7 +29,7 @@ func (s *Script) trace(expr ast.Expr, follow func(*variable) bool, seen map[ast.
 		}
 	case *ast.FuncCallExpr:
 		for _, called := range only[*ast.FunctionExpr](s.trace(expr.Func, follow, seen)) {
-			for _, r := range s.functions[called].returns {
+			for _, r := range s.returns[called] {
 				sources = append(sources, r.Exprs[:min(1, len(r.Exprs))]...)
 			}
 		}
@@ -68,7 +68,7 @@ func (s *Script) flow(n node, holds bool, step func(n node, holds bool) bool) bo
 		after = s.flow(part, after, step)
 	}
 	switch n := n.(type) {
-	case *ast.ReturnStmt:
+	case *ast.ReturnStmt, *ast.GotoStmt: // A jump is not followed.
 		return false
 	case *ast.FuncCallExpr:
 		return after && s.undefined(n.Func) != "error"
@@ -79,18 +79,4 @@ func (s *Script) flow(n node, holds bool, step func(n node, holds bool) bool) bo
 		return before || after // The last part may be skipped, or left early.
 	}
 	return after
-}
-
-// fallsThrough reports whether a path leads to the end of f. canPass is asked about each node that is reached.
-func (s *Script) fallsThrough(f *ast.FunctionExpr, canPass func(node) bool) bool {
-	jumps := map[string]bool{}
-	return s.flow(s.children[f][0], true, func(n node, isReached bool) bool {
-		switch n := n.(type) {
-		case *ast.GotoStmt:
-			jumps[n.Label], isReached = jumps[n.Label] || isReached, false
-		case *ast.LabelStmt:
-			isReached, jumps[n.Name] = isReached || jumps[n.Name], false
-		}
-		return isReached && canPass(n)
-	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
+	"argocd-health/util/lua/healthvm"
 )
 
 var (
@@ -49,7 +50,7 @@ type comparison struct{ table, other ast.Expr }
 // Mistakes finds those of the script. With onStock it adds those that matter only on stock.
 func (s *Script) Mistakes(onStock bool) []Mistake {
 	in := &inspection{Script: s, results: map[ast.Expr]bool{}, fields: map[node]string{}, comparisons: s.statusComparisons()}
-	for _, r := range s.functions[s.main].returns {
+	for _, r := range s.returns[s.main] {
 		if len(r.Exprs) > 0 { // Argo CD takes the last value.
 			in.addResults(r.Line(), s.values(r.Exprs[len(r.Exprs)-1]))
 		}
@@ -180,29 +181,14 @@ func (in *inspection) checkMessage(s store) {
 func (s *Script) statusComparisons() (found []comparison) {
 	for _, op := range only[*ast.RelationalOpExpr](s.nodes) {
 		for _, sides := range [][2]ast.Expr{{op.Lhs, op.Rhs}, {op.Rhs, op.Lhs}} {
-			if table := s.statusOwner(sides[0]); table != nil {
-				found = append(found, comparison{table, sides[1]})
+			if values := s.values(sides[0]); len(values) == 1 {
+				if table, name := fieldOf(values[0]); name == "status" {
+					found = append(found, comparison{table, sides[1]})
+				}
 			}
 		}
 	}
 	return found
-}
-
-// statusOwner returns x if expr is x.status, or a name or a field of a table that is given nothing else. Or it is nil.
-func (s *Script) statusOwner(expr ast.Expr) (owner ast.Expr) {
-	values := []ast.Expr{expr}
-	if table, name := fieldOf(expr); name != "status" && s.variables[table] != nil {
-		values = s.variables[table].fields
-	} else if v := s.variables[expr]; v != nil {
-		values = v.values
-	}
-	for _, value := range values {
-		var name string
-		if owner, name = fieldOf(value); name != "status" {
-			return nil
-		}
-	}
-	return owner
 }
 
 // checkBareConditions finds a script that only asks whether a condition has a status, and never what that is.
@@ -258,17 +244,38 @@ func (in *inspection) comesFromConditions(expr ast.Expr, seen map[*variable]bool
 // checkReturns looks at the script, and at the functions whose result it returns as it is.
 func (in *inspection) checkReturns() {
 	functions := []*ast.FunctionExpr{in.main}
-	for _, r := range in.functions[in.main].returns {
+	for _, r := range in.returns[in.main] {
 		for _, call := range only[*ast.FuncCallExpr](r.Exprs) {
 			functions = append(functions, in.callees(call)...)
 		}
 	}
 	for _, f := range functions {
-		if len(f.Stmts) > 0 && in.fallsThrough(f, func(node) bool { return true }) {
+		if len(f.Stmts) > 0 && in.flow(in.children[f][0], true, func(_ node, isReached bool) bool { return isReached }) {
 			last := f.Stmts[len(f.Stmts)-1]
 			in.report(settings.NoReturn, max(last.Line(), last.LastLine()),
 				"the script can end without a return; unless its kind has a Go check, the resource then has no health, and a sync does not wait for it",
 				`end with: return {status = "Progressing"}; or, if that is meant, with: return nil`)
 		}
+	}
+}
+
+// checkNextHealth finds a call of nextHealth that no test comes before. Any mention but a call counts as a test.
+func (in *inspection) checkNextHealth(onStock bool) {
+	const name = healthvm.NextHealth
+	rule := settings.NoRollback
+	if onStock {
+		rule = settings.NotOnStock
+	}
+	mentions := slices.DeleteFunc(slices.Clone(in.nodes), func(n node) bool { return in.undefined(n) != name && textOf(n) != name })
+	isTest := func(n node) bool {
+		call, ok := in.parents[n].(*ast.FuncCallExpr)
+		return !ok || call.Func != n
+	}
+	if len(mentions) == 0 || isTest(mentions[0]) {
+		return
+	}
+	// A function may be called after a test that is further down.
+	if enclosing[*ast.FunctionExpr](in.Script, mentions[0]) == in.main || !slices.ContainsFunc(mentions, isTest) {
+		in.report(rule, mentions[0].Line(), "stock has no "+name+"(), so the script fails there", "call it only after: if "+name+" then")
 	}
 }

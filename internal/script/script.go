@@ -22,8 +22,10 @@ type Script struct {
 	// variables has an entry for each node that is a name.
 	variables map[node]*variable
 	globals   map[string]*variable
-	functions map[*ast.FunctionExpr]*function
-	stores    []store
+	// parameters and returns are by function.
+	parameters map[node][]*variable
+	returns    map[node][]*ast.ReturnStmt
+	stores     []store
 }
 
 // variable is a local, a parameter or a global.
@@ -31,20 +33,12 @@ type variable struct {
 	name string
 	// values are all that is assigned or passed to it, on any path.
 	values []ast.Expr
-	// fields are all that is assigned to a field of it.
-	fields []ast.Expr
 	// loopsOver is what a for loop takes it from.
 	loopsOver []ast.Expr
 	// isSet is false for a global that the script only reads.
 	isSet bool
 	// isTested says that it is compared or used as a key, so that not all of its values need get any further.
 	isTested bool
-}
-
-type function struct {
-	parameters []*variable
-	returns    []*ast.ReturnStmt
-	isCalled   bool
 }
 
 // store gives a value to a field, in a constructor or by assignment. The field is empty if it is computed.
@@ -54,12 +48,8 @@ type store struct {
 	line         int
 }
 
-// scope is what a node can see.
-type scope struct {
-	// locals has the innermost first.
-	locals []*variable
-	within *function
-}
+// scope has the locals that a node can see, the innermost first.
+type scope []*variable
 
 // Load fails with a *parse.Error or a *lua.CompileError.
 func Load(text string) (*Script, error) {
@@ -73,7 +63,8 @@ func Load(text string) (*Script, error) {
 	s := &Script{
 		main:    &ast.FunctionExpr{ParList: &ast.ParList{}, Stmts: chunk},
 		parents: map[node]node{}, children: map[node][]node{},
-		variables: map[node]*variable{}, globals: map[string]*variable{}, functions: map[*ast.FunctionExpr]*function{},
+		variables: map[node]*variable{}, globals: map[string]*variable{},
+		parameters: map[node][]*variable{}, returns: map[node][]*ast.ReturnStmt{},
 	}
 	s.add(s.main, nil, scope{})
 	for _, n := range s.nodes {
@@ -81,8 +72,7 @@ func Load(text string) (*Script, error) {
 	}
 	for _, call := range only[*ast.FuncCallExpr](s.nodes) {
 		for _, f := range s.callees(call) {
-			s.functions[f].isCalled = true
-			assign(s.functions[f].parameters, call.Args)
+			assign(s.parameters[f], call.Args)
 		}
 	}
 	return s, nil
@@ -104,10 +94,10 @@ func (s *Script) add(n, parent node, outer scope) scope {
 	case *ast.IdentExpr:
 		s.variables[n] = s.lookUp(n.Value, outer)
 	case *ast.FunctionExpr:
-		inner.within = &function{parameters: inner.declare(n.ParList.Names, nil)}
-		s.functions[n] = inner.within
+		s.parameters[n] = inner.declare(n.ParList.Names, nil)
 	case *ast.ReturnStmt:
-		outer.within.returns = append(outer.within.returns, n)
+		f := enclosing[*ast.FunctionExpr](s, n)
+		s.returns[f] = append(s.returns[f], n)
 	case *ast.LocalAssignStmt:
 		assign(outer.declare(n.Names, nil), n.Exprs)
 		// The parser gives "local function f" this form too, and f can call itself.
@@ -132,13 +122,13 @@ func (sc *scope) declare(names []string, loopsOver []ast.Expr) (declared []*vari
 	for _, name := range names {
 		declared = append(declared, &variable{name: name, loopsOver: loopsOver, isSet: true})
 	}
-	sc.locals = slices.Concat(declared, sc.locals)
+	*sc = slices.Concat(declared, *sc)
 	return declared
 }
 
-func (s *Script) lookUp(name string, in scope) *variable {
-	if i := slices.IndexFunc(in.locals, func(v *variable) bool { return v.name == name }); i >= 0 {
-		return in.locals[i]
+func (s *Script) lookUp(name string, locals scope) *variable {
+	if i := slices.IndexFunc(locals, func(v *variable) bool { return v.name == name }); i >= 0 {
+		return locals[i]
 	}
 	if s.globals[name] == nil {
 		s.globals[name] = &variable{name: name}
@@ -183,9 +173,6 @@ func (s *Script) noteAssignment(target ast.Expr, values []ast.Expr, line int) {
 		assign([]*variable{v}, values)
 	} else if table, field := fieldOf(target); table != nil && len(values) > 0 {
 		s.stores = append(s.stores, store{table, values[0], field, line})
-		if owner := s.variables[table]; owner != nil {
-			owner.fields = append(owner.fields, values[0])
-		}
 	}
 }
 
