@@ -75,10 +75,9 @@ func TestIntersectAgreesWithTheMatcher(t *testing.T) {
 func TestKeysWithManyBracesAreBounded(t *testing.T) {
 	t.Parallel()
 	atLimit := Parse(strings.Repeat("{*a,*b}", 10) + "/*")
-	assert.False(t, atLimit.TooManyForms)
 	assert.NotEmpty(t, atLimit.Examples)
 	assert.NotNil(t, Intersect(atLimit, Parse(strings.Repeat("{*b,*a}", 10)+"/K*")))
-	assert.True(t, Parse(strings.Repeat("{*a,*b}", 40)+"/*").TooManyForms)
+	assert.Empty(t, Parse(strings.Repeat("{*a,*b}", 40)+"/*").Examples)
 	assert.Nil(t, Intersect(Parse(strings.Repeat("*a", 400)), Parse(strings.Repeat("*b", 400))))
 	assert.Nil(t, Parse("{a"))
 }

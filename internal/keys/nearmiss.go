@@ -3,6 +3,7 @@ package keys
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -12,7 +13,11 @@ import (
 // Rule, can both be real.
 const longName = 8
 
-var version = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+var (
+	version = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+	// kindFirst matches the spelling of kubectl, such as deployments.apps.
+	kindFirst = regexp.MustCompile(`\.[a-z][a-z0-9]*$`)
+)
 
 // Miss is how a key fails to match.
 type Miss struct {
@@ -29,9 +34,6 @@ func (m Miss) Why() string {
 	return strings.Join(m.slips, ", and ")
 }
 
-// reading is one way to split a key into a group and a kind. slip is the mistake that this assumes, if any.
-type reading struct{ group, kind, slip string }
-
 // fit compares the group or the kind in a key with the real one. slip is empty if they match.
 type fit struct {
 	meant, slip string
@@ -40,61 +42,49 @@ type fit struct {
 
 // NearMiss reports whether key nearly matches gk.
 func NearMiss(key string, gk schema.GroupKind) (Miss, bool) {
-	for _, r := range readings(key) {
-		kind, ok := fitKind(r, gk)
-		if !ok {
-			continue
-		}
-		group, ok := fitGroup(r.group, gk.Group)
-		if !ok || r.group == "*" && group.slip != "" && kind.slip != "" {
-			continue
-		}
-		miss := Miss{Meant: Name(schema.GroupKind{Group: group.meant, Kind: kind.meant}), doubtful: group.doubtful || kind.doubtful}
-		for _, slip := range []string{r.slip, group.slip, kind.slip} {
-			if slip != "" {
-				miss.slips = append(miss.slips, slip)
-			}
-		}
-		if len(miss.slips) > 0 && !Matches(key, gk) {
-			return miss, true
-		}
+	written, slip := read(key)
+	kind, ok := fitKind(written, gk)
+	if !ok {
+		return Miss{}, false
 	}
-	return Miss{}, false
+	group, ok := fitGroup(written.Group, gk.Group)
+	slips := slices.DeleteFunc([]string{slip, group.slip, kind.slip}, func(slip string) bool { return slip == "" })
+	if !ok || len(slips) == 0 || written.Group == "*" && group.slip != "" && kind.slip != "" || Matches(key, gk) {
+		return Miss{}, false
+	}
+	return Miss{Meant: Name(schema.GroupKind{Group: group.meant, Kind: kind.meant}), slips: slips, doubtful: group.doubtful || kind.doubtful}, true
 }
 
-func readings(key string) []reading {
-	switch parts := strings.Split(key, "/"); {
+// read splits a key into a group and a kind. slip is the mistake that this assumes, if any.
+func read(key string) (written schema.GroupKind, slip string) {
+	switch parts, i := strings.Split(key, "/"), strings.LastIndexAny(key, "_."); {
 	case len(parts) == 3 && version.MatchString(parts[1]):
-		return []reading{{parts[0], parts[2], "a key has no version"}}
+		return schema.GroupKind{Group: parts[0], Kind: parts[2]}, "a key has no version"
 	case len(parts) == 2 && parts[0] == "":
-		return []reading{{"", parts[1], "a kind in the core group has no slash"}}
-	case len(parts) == 2:
-		return []reading{{parts[0], parts[1], ""}}
+		return ParseName(key), "a kind in the core group has no slash"
+	case len(parts) > 1 || i < 0:
+		return ParseName(key), ""
+	case kindFirst.MatchString(key):
+		return schema.ParseGroupKind(key), "the group comes before the kind"
+	default:
+		return schema.GroupKind{Group: key[:i], Kind: key[i+1:]}, fmt.Sprintf("%q does not part the group from the kind", key[i:i+1])
 	}
-	all := []reading{{"", key, ""}}
-	if i := strings.LastIndexAny(key, "_."); i >= 0 {
-		all = append(all, reading{key[:i], key[i+1:], fmt.Sprintf("%q does not part the group from the kind", key[i:i+1])})
-	}
-	if kind, group, ok := strings.Cut(key, "."); ok {
-		all = append(all, reading{group, kind, "the group comes before the kind"})
-	}
-	return all
 }
 
-func fitKind(r reading, gk schema.GroupKind) (fit, bool) {
-	if r.kind == gk.Kind || r.kind == "*" || !IsExact(r.kind) && Matches(r.kind, schema.GroupKind{Kind: gk.Kind}) {
-		return fit{meant: r.kind}, true
+func fitKind(key, gk schema.GroupKind) (fit, bool) {
+	if key.Kind == gk.Kind || key.Kind == "*" || !IsExact(key.Kind) && Matches(key.Kind, schema.GroupKind{Kind: gk.Kind}) {
+		return fit{meant: key.Kind}, true
 	}
-	near := fit{meant: gk.Kind, slip: fmt.Sprintf("the kind is %q, not %q", gk.Kind, r.kind)}
-	written, kind := strings.ToLower(r.kind), strings.ToLower(gk.Kind)
+	near := fit{meant: gk.Kind, slip: fmt.Sprintf("the kind is %q, not %q", gk.Kind, key.Kind)}
+	written, kind := strings.ToLower(key.Kind), strings.ToLower(gk.Kind)
 	switch {
 	case written == kind, written == kind+"s", written == kind+"es", written == strings.TrimSuffix(kind, "y")+"ies":
 		// A capitalised plural may be another group's own kind, as Endpoints is.
-		near.doubtful = written != kind && written != r.kind && !IsExact(r.group)
+		near.doubtful = written != kind && written != key.Kind && !IsExact(key.Group)
 		return near, true
 	case Resembles(1, written, kind):
 		const digits = "0123456789"
-		near.doubtful = len(kind) < longName && r.group != gk.Group || strings.TrimRight(written, digits) == strings.TrimRight(kind, digits)
+		near.doubtful = len(kind) < longName && key.Group != gk.Group || strings.TrimRight(written, digits) == strings.TrimRight(kind, digits)
 		return near, true
 	}
 	near.doubtful = true

@@ -21,21 +21,23 @@ func (l *linter) checkGeneric() {
 		l.report(at, settings.NoRollback, "stock ignores it, so these kinds have no health there", "give the kinds that must hold a wave a script")
 		return
 	}
-	var earlier []*keys.Key
-	pairs := 0
+	var all []*keys.Key
 	for _, match := range slices.Sorted(maps.Keys(entries)) {
 		key := keys.Parse(match)
 		if key.Exhaustive && !slices.ContainsFunc(key.Examples, func(gk schema.GroupKind) bool { return l.genericEntryFor(gk) == match }) {
 			l.report(at, settings.NeverWins, fmt.Sprintf("the entry %q can never win: it matches no kind that has no check and no better entry", match), "correct or remove it")
 		}
-		for _, other := range earlier {
-			if entries[match] != entries[other.Text] && pairs < maxCrossings && key.MayMeet(other) {
-				pairs++
-				l.checkGenericCrossing(at, key, other)
+		all = append(all, key)
+	}
+	l.eachCrossing(at, all, func(a, b string) bool { return entries[a] != entries[b] }, func(a, b string, both *keys.Key) {
+		for _, gk := range both.Examples {
+			if winner := l.genericEntryFor(gk); winner == a || winner == b {
+				l.report(at, settings.CrossingKeys, fmt.Sprintf("the entries %q and %q cross, and differ: both match %s, which goes to %q", a, b, keys.Name(gk), winner),
+					fmt.Sprintf("add an entry for %q", both.Text))
+				return
 			}
 		}
-		earlier = append(earlier, key)
-	}
+	})
 
 	// The last kind for an entry is its example, so two well-known ones come last.
 	waiting := map[string]schema.GroupKind{}
@@ -51,20 +53,6 @@ func (l *linter) checkGeneric() {
 		l.report(at, settings.WaitsForEver,
 			fmt.Sprintf("the entry %q sets waitForStatus for Kubernetes' own kinds, such as %s, and one that has no status stays Progressing", match, keys.Name(waiting[match])),
 			"narrow the entry to the groups of your operators")
-	}
-}
-
-func (l *linter) checkGenericCrossing(at settings.Mention, a, b *keys.Key) {
-	both := keys.Intersect(a, b)
-	if both == nil || a.Within(b) || b.Within(a) {
-		return
-	}
-	for _, gk := range both.Examples {
-		if winner := l.genericEntryFor(gk); winner == a.Text || winner == b.Text {
-			l.report(at, settings.CrossingKeys, fmt.Sprintf("the entries %q and %q cross, and differ: both match %s, which goes to %q", b.Text, a.Text, keys.Name(gk), winner),
-				fmt.Sprintf("add an entry for %q", both.Text))
-			return
-		}
 	}
 }
 

@@ -28,10 +28,6 @@ type linter struct {
 	target   judge.Target
 	judge    *judge.Judge
 	rules    []rule
-	// wildcards are the rules whose keys compile and are not exact.
-	wildcards []rule
-	// matches counts against maxMatches.
-	matches  int
 	findings []settings.Finding
 }
 
@@ -60,10 +56,7 @@ func Run(parsed *settings.Settings, target judge.Target) []settings.Finding {
 			}
 			continue
 		}
-		r := rule{Script: override.HealthLua, UseOpenLibs: override.UseOpenLibs, text: text, at: written.Script, key: keys.Parse(text)}
-		if l.rules = append(l.rules, r); r.key != nil && !keys.IsExact(text) {
-			l.wildcards = append(l.wildcards, r)
-		}
+		l.rules = append(l.rules, rule{Script: override.HealthLua, UseOpenLibs: override.UseOpenLibs, text: text, at: written.Script, key: keys.Parse(text)})
 	}
 
 	for _, r := range l.rules {

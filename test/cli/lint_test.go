@@ -108,11 +108,8 @@ func TestManyCrossingsAreSummedUp(t *testing.T) {
 	const count = 50
 	got := run(t, crossingKeys(count), "lint", "-", "--ignore", "hides-built-in")
 	assert.Equal(t, 20, strings.Count(got.stdout, "remedy: "))
-	assert.Contains(t, got.stdout, "31 more warnings [crossing-keys]")
+	assert.Contains(t, got.stdout, "30 more warnings [crossing-keys]")
 
-	losers := map[string]bool{}
-	for _, f := range run(t, crossingKeys(count), "lint", "-", "--ignore", "hides-built-in", "-o", "json").findings(t) {
-		losers[f.Key] = true
-	}
-	assert.Len(t, losers, count+1, "each key for a group, and the note that not all pairs were examined")
+	got = run(t, crossingKeys(4*count), "lint", "-", "--ignore", "hides-built-in")
+	assert.Contains(t, got.stdout, "more pairs of keys may overlap")
 }
