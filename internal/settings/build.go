@@ -15,9 +15,6 @@ import (
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
-// asBuilt ends the name of what Kustomize has built.
-const asBuilt = ", as built"
-
 // keepName undoes any prefix. A target selects by the first name too.
 var keepName = types.Patch{
 	Target: &types.Selector{ResId: resid.NewResId(configMapKind, common.ArgoCDConfigMapName)},
@@ -45,71 +42,71 @@ func (s *search) visitKustomization(k cursor, in scope) {
 	hasBase := slices.ContainsFunc(found, func(c candidate) bool { return !isPatch(c) && c.rank == bestOf(found).rank })
 	if !hasBase {
 		s.candidates = slices.DeleteFunc(s.candidates, func(c candidate) bool {
-			isForAnother := isPatch(c) && c.rank == rankGuess && c.shape == shapeConfigMap
+			isForAnother := isPatch(c) && c.rank == rankGuess && c.field == fieldData
 			if isForAnother {
-				b.leaveOut(k, "the patch in "+c.home.doc.File+" whose target is not "+common.ArgoCDConfigMapName)
+				b.leaveOut(k, patchOfAnother(c.home))
 			}
 			return isForAnother
 		})
 	}
 	if hasBase || len(k.path) == 0 {
-		s.unread[nil] = append(s.unread[nil], s.unread[b.in.owner]...)
+		s.unread = append(s.unread, b.in.owner.unread...)
 	}
-	if !hasBase || len(s.errs) > 0 {
+	if !hasBase || s.err != nil {
 		return
 	}
+	built := b.build(k.doc.File)
+	locate(built, found, k.doc.File)
+	// export adds to the last layer, and can write back only a patch that is inline.
 	best := bestOf(found).rank
-	for _, c := range found {
-		s.sources.add(c.part)
-		if isPatch(c) && c.rank == best && c.home.doc.File == k.doc.File && c.home.doc.outer != nil {
-			s.lastPatch = []part{{shape: c.shape, home: c.home, pointer: c.pointer}}
+	for _, c := range slices.Backward(found) {
+		if len(built) > 0 && isPatch(c) && c.rank == best && c.home.doc.File == k.doc.File && c.home.doc.outer != nil {
+			built = append(built, candidate{part: part{field: c.field, home: c.home, pointer: c.pointer}, rank: rankNone, owner: bestOf(built).owner})
+			break
 		}
 	}
-	s.candidates, s.releases = s.candidates[:candidates], s.releases[:releases]
-	b.visitBuilt(k.doc.File)
+	s.candidates, s.releases = append(s.candidates[:candidates], built...), s.releases[:releases]
 }
 
-func (b *kustomizer) visitBuilt(name string) {
-	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(b.memory, "/")
+// build returns the candidates in what Kustomize makes of the copy.
+func (b *kustomizer) build(name string) []candidate {
+	// Kustomize panics on some slips, such as a list for a patch's annotations.
+	defer func() {
+		if cause := recover(); cause != nil {
+			b.fail(fmt.Errorf("%s: Kustomize crashes on it, as it does when labels or annotations are a list: %v", name, cause))
+		}
+	}()
+	resources, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(b.memory, "/")
 	if err != nil {
 		b.fail(fmt.Errorf("%s: Kustomize cannot build it: %w", name, err))
-		return
+		return nil
 	}
-	// The files have shown the strays already, with their lines.
-	strays := b.strays
 	var text strings.Builder
-	for _, resource := range built.Resources() {
+	for _, resource := range resources.Resources() {
 		fmt.Fprintln(&text, asJSON(resource))
 	}
-	for _, top := range b.documents(input.File{Name: name + asBuilt, Text: text.String()}) {
-		b.visit(top, scope{})
-	}
-	b.strays = strays
+	// Its strays are dropped: the files have shown them already, with their lines.
+	built := searchFile(b.opener, input.File{Name: name + ", as built", Text: text.String()})
+	built.followValuesFrom()
+	b.fail(built.err)
+	b.unread = append(b.unread, built.unread...)
+	return built.candidates
 }
 
-// sources say where the values of a build are written, which Kustomize does not keep. An entry is filed under its name
-// with its value, and under its value alone, since a patch can move it.
-type sources map[[2]string]written
-
-func (s sources) add(p part) {
-	for _, entries := range p.allEntries() {
-		for _, e := range entries {
+// locate gives each entry that was built the last place that has it, since Kustomize keeps none. Failing its name, its
+// value alone will do: a patch can move it.
+func locate(built, sources []candidate, kustomization string) {
+	places := map[[2]string]written{}
+	for _, c := range sources {
+		for _, e := range c.entries {
 			value := fmt.Sprint(e.value)
-			s[[2]string{e.name, value}], s[[2]string{"", value}] = e.written, e.written
+			places[[2]string{e.name, value}], places[[2]string{"", value}] = e.written, e.written
 		}
 	}
-}
-
-// locate gives each entry of a part that was built the last place that has it.
-func (s sources) locate(p part) {
-	file, isBuilt := strings.CutSuffix(p.home.doc.File, asBuilt)
-	if !isBuilt {
-		return
-	}
-	for _, entries := range p.allEntries() {
-		for i, e := range entries {
+	for _, c := range built {
+		for i, e := range c.entries {
 			value := fmt.Sprint(e.value)
-			entries[i].written = cmp.Or(s[[2]string{e.name, value}], s[[2]string{"", value}], written{key: Place{File: file}})
+			c.entries[i].written = cmp.Or(places[[2]string{e.name, value}], places[[2]string{"", value}], written{key: Place{File: kustomization}})
 		}
 	}
 }

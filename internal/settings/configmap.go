@@ -64,18 +64,14 @@ func FromCluster(ctx context.Context, client corev1client.ConfigMapsGetter, name
 
 // Within names the field that a setting belongs in, for a remedy. It is empty unless that is not where the scripts are.
 func (cm *ConfigMap) Within() string {
-	if cm.last != nil && cm.last.shape == shapeOperator {
+	if cm.last != nil && cm.last.field.isOperator() {
 		return " under spec.extraConfig"
 	}
 	return ""
 }
 
-// place locates a line of a setting's value, counted from 1, or the setting itself for 0.
-func (cm *ConfigMap) place(setting string, line int) Place {
+// mention says where a setting is written.
+func (cm *ConfigMap) mention(setting string) Mention {
 	at := cm.written[setting]
-	place := at.key
-	if line > 0 && at.text.Line > 0 {
-		place = Place{File: at.text.File, Line: at.text.Line + line - 1}
-	}
-	return Place{File: cmp.Or(place.File, cm.Source), Line: place.Line, Setting: setting}
+	return Mention{Written: setting, Place: Place{File: cmp.Or(at.key.File, cm.Source), Line: at.key.Line, Setting: setting}, text: at.text}
 }

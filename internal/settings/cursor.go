@@ -45,32 +45,31 @@ func (c cursor) id() cursorID {
 }
 
 // documents returns a cursor at the top of each document of a file.
-func documents(file input.File) ([]cursor, error) {
-	var tops []cursor
+func (s *search) documents(file input.File) (tops []cursor) {
 	for doc, err := range file.Documents() {
-		if err != nil {
-			return nil, err
+		if s.fail(err); err != nil {
+			return nil
 		}
 		root := sync.OnceValue(func() *yaml.Node { return yamlnode.Parse(doc.Text) })
 		tops = append(tops, cursor{doc: &document{Document: doc, whole: file.Text, root: root}, value: doc.Value})
 	}
-	return tops, nil
+	return tops
 }
 
 // inner returns the documents in a string. Text that is broken is an error only if it has customizations.
-func (c cursor) inner() ([]cursor, error) {
-	at := c.written()
+func (s *search) inner(c cursor) []cursor {
+	at, text := c.written(), &search{}
 	// The blank lines give each line the number that it has in the file.
-	tops, err := documents(input.File{Name: c.doc.File, Text: strings.Repeat("\n", at.key.Line) + c.text()})
-	if errors.Is(err, input.ErrLimit) || err != nil && strings.Contains(c.text(), Customizations) {
-		return nil, fmt.Errorf("%w, in the text of %s", err, strings.Join(c.path, "."))
+	tops := text.documents(input.File{Name: c.doc.File, Text: strings.Repeat("\n", at.key.Line) + c.text()})
+	if errors.Is(text.err, input.ErrLimit) || text.err != nil && strings.Contains(c.text(), Customizations) {
+		s.fail(fmt.Errorf("%w, in the text of %s", text.err, strings.Join(c.path, ".")))
 	}
 	for _, top := range tops {
 		if top.doc.outer, top.doc.Number = &c, c.doc.Number; at.text.Line == 0 {
 			top.doc.fixedLine = at.key.Line
 		}
 	}
-	return tops, nil
+	return tops
 }
 
 func (c cursor) at(steps ...string) cursor {
@@ -115,30 +114,35 @@ func (c cursor) items(keys ...string) (items []cursor) {
 	return items
 }
 
-// written says how the value is written.
-func (c cursor) written() written {
-	last := len(c.path) - 1
-	return cursor{doc: c.doc, path: c.path[:last]}.positions()[c.path[last]]
+// parent returns the place, without the value, of the mapping or the sequence that it is in.
+func (c cursor) parent() cursor {
+	return cursor{doc: c.doc, path: c.path[:len(c.path)-1]}
 }
 
-// positions says how each value of a mapping or a sequence is written.
+// written says how the value is written.
+func (c cursor) written() written {
+	last, parent := c.path[len(c.path)-1], yamlnode.Resolve(c.doc.root(), c.parent().path...)
+	if item := yamlnode.Resolve(parent, last); item != nil && parent.Kind == yaml.SequenceNode {
+		return c.doc.position(item, item)
+	}
+	return c.parent().positions()[last]
+}
+
+// positions says how each value of a mapping is written.
 func (c cursor) positions() map[string]written {
 	positions := map[string]written{}
-	add := func(name string, key, value *yaml.Node) {
-		at := written{key: Place{File: c.doc.File, Line: cmp.Or(c.doc.fixedLine, c.doc.Line+key.Line-1)}, replaces: positions[name].key.Line}
-		if value.Style&yaml.LiteralStyle != 0 && value.Line == key.Line && c.doc.fixedLine == 0 {
-			at.text = Place{File: c.doc.File, Line: at.key.Line + 1}
-		}
-		positions[name] = at
-	}
-	node := yamlnode.Resolve(c.doc.root(), c.path...)
-	for key, value := range yamlnode.Pairs(node) {
-		add(key.Value, key, value)
-	}
-	if node != nil && node.Kind == yaml.SequenceNode {
-		for i, item := range node.Content {
-			add(strconv.Itoa(i), item, item)
-		}
+	for key, value := range yamlnode.Pairs(yamlnode.Resolve(c.doc.root(), c.path...)) {
+		at := c.doc.position(key, value)
+		at.replaces = positions[key.Value].key.Line
+		positions[key.Value] = at
 	}
 	return positions
+}
+
+func (d *document) position(key, value *yaml.Node) written {
+	at := written{key: Place{File: d.File, Line: cmp.Or(d.fixedLine, d.Line+key.Line-1)}}
+	if value.Style&yaml.LiteralStyle != 0 && value.Line == key.Line && d.fixedLine == 0 {
+		at.text = Place{File: d.File, Line: at.key.Line + 1}
+	}
+	return at
 }

@@ -34,22 +34,15 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 	disk := &opener{given: files, opened: map[string]bool{}}
 	searches := make([]*search, len(files))
 	for i, file := range files {
-		searches[i] = &search{opener: disk, taken: map[cursorID]bool{}, holders: map[string]cursor{}, unread: map[*cursor][]string{}, sources: sources{}}
-		tops, err := documents(file)
-		if err != nil {
-			return nil, err
-		}
-		for _, top := range tops {
-			searches[i].visit(top, scope{})
-		}
+		searches[i] = searchFile(disk, file)
 	}
 	var strays []entry
 	var empty []string
-	var all []part
+	var all []candidate
 	for i, file := range files {
 		// What a kustomization names counts only there, or a patch would be applied twice.
 		found := searches[i]
-		if disk.opened[absolute(file.Name)] && len(found.errs) == 0 {
+		if disk.opened[absolute(file.Name)] && found.err == nil {
 			continue
 		}
 		parts, err := found.layers()
@@ -60,7 +53,7 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 			empty = append(empty, file.Name)
 		}
 		isGiven := func(name string) bool { return disk.isGiven(filepath.Join(filepath.Dir(file.Name), name)) }
-		if unread := slices.DeleteFunc(found.unread[nil], isGiven); len(unread) > 0 {
+		if unread := slices.DeleteFunc(found.unread, isGiven); len(unread) > 0 {
 			slices.Sort(unread)
 			cm.Notes = append(cm.Notes, fmt.Sprintf("%s: it also names what was not read: %s; to include that, give what kustomize build or helm template makes",
 				file.Name, strings.Join(slices.Compact(unread), ", ")))
@@ -70,8 +63,7 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 		advice := cmp.Or(strings.Join(cm.Notes, "; "), "if it names other files, give those, or what kustomize build or helm template makes of them")
 		return nil, fmt.Errorf("%s: %w; %s", cmp.Or(strings.Join(empty, ", "), cm.Source), ErrNotFound, advice)
 	}
-	all, err := supersede(all)
-	if err != nil {
+	if err := supersede(all); err != nil {
 		return nil, err
 	}
 	for _, p := range all {
@@ -90,27 +82,27 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 	return cm, nil
 }
 
-func (cm *ConfigMap) merge(p part) error {
+func (cm *ConfigMap) merge(p candidate) error {
 	if p.refusal != nil {
 		return p.refusal
 	}
 	if p.pointer == "" && p.home.value != nil && p.home.fields() == nil {
 		return fmt.Errorf("%s: %s is not a mapping", p.home.doc, strings.Join(p.home.path, "."))
 	}
-	if err := cm.mergeObject(p); err != nil {
+	if err := cm.mergeObject(p.part); err != nil {
 		return err
 	}
 	// In a patch, null removes a setting. A ConfigMap's own is stored as empty.
 	keepsNull := cm.last == nil && p.object["kind"] != nil && !p.isPatch && !p.clears
 	// export writes to the last part, so that had better be in a file that the user named.
-	if cm.last == nil || cm.isGiven(&p) || !cm.isGiven(cm.last) {
-		cm.last = &p
+	if cm.last == nil || cm.isGiven(&p.part) || !cm.isGiven(cm.last) {
+		cm.last = &p.part
 	}
-	if p.note != "" {
-		cm.Notes = append(cm.Notes, p.home.doc.File+": "+p.note)
+	if note := obsolete[p.field]; note != "" {
+		cm.Notes = append(cm.Notes, p.home.doc.File+": "+note)
 	}
 	for _, e := range p.entries {
-		if e.value == nil && !keepsNull || p.shape == shapeValues && (e.value == "" || slices.Contains(chartOptions, e.name)) {
+		if e.value == nil && !keepsNull || p.field.isValues() && (e.value == "" || slices.Contains(chartOptions, e.name)) {
 			delete(cm.Data, e.name)
 			continue
 		}
@@ -120,14 +112,14 @@ func (cm *ConfigMap) merge(p part) error {
 		case map[string]any, []any:
 			e.structured = true
 		case bool, int64, float64:
-			e.unquoted = p.shape != shapeValues // The chart quotes it.
+			e.unquoted = !p.field.isValues() // The chart quotes it.
 		case string:
 			if isCustomization(e.name) && templateLine.MatchString(value) {
 				return fmt.Errorf("%s: %s cannot be read: %s", e.key, e.name, input.TemplateHint)
 			}
 		}
 		// A later file or patch is meant to replace a setting. The operator does so without a word.
-		if earlier := cm.written[e.name]; p.shape == shapeOperator && p.pointer == "" && !p.isPatch && earlier.key.File == e.key.File && e.replaces == 0 {
+		if earlier := cm.written[e.name]; p.field.isOperator() && p.pointer == "" && !p.isPatch && earlier.key.File == e.key.File && e.replaces == 0 {
 			e.replaces = earlier.key.Line
 		}
 		cm.Data[e.name], cm.written[e.name] = fmt.Sprint(e.value), e.written

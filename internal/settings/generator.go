@@ -13,8 +13,8 @@ import (
 
 // generator visits an entry of configMapGenerator, and returns it with all its data as literals.
 func (b *kustomizer) generator(generator cursor) types.ConfigMapArgs {
-	behavior, unread := generator.get("behavior"), len(b.unread[b.in.owner])
-	p := part{shape: shapeConfigMap, home: generator, object: map[string]any{}, clears: behavior == "replace"}
+	behavior, unread := generator.get("behavior"), len(b.in.owner.unread)
+	p := part{field: fieldData, home: generator, object: map[string]any{}, clears: behavior == "replace"}
 	for _, literal := range generator.items("literals") {
 		name, value, _ := strings.Cut(literal.text(), "=")
 		if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
@@ -42,10 +42,10 @@ func (b *kustomizer) generator(generator cursor) types.ConfigMapArgs {
 
 	// One that makes the ConfigMap is a base, unless a patch may need what was left out of it.
 	in, name := b.in, common.ArgoCDConfigMapName
-	if behavior != "merge" && behavior != "replace" && len(b.unread[b.in.owner]) == unread {
+	if behavior != "merge" && behavior != "replace" && len(b.in.owner.unread) == unread {
 		in, name = scope{}, generator.get("name")
 	}
-	b.addData(in, name, p)
+	b.add(in, rankOf(name, p), p)
 	copied := types.GeneratorArgs{Name: generator.get("name"), Namespace: generator.get("namespace"), Behavior: behavior}
 	// These are only labels and annotations.
 	_ = json.Unmarshal([]byte(asJSON(generator.fields()["options"])), &copied.Options)

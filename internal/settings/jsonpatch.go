@@ -16,6 +16,7 @@ var (
 	// A slash in a customization is kept, to be reported with its key.
 	patchedSetting = regexp.MustCompile(`^(/data|/spec/extraConfig|.*/configs/cm)(?:/([^/]+|resource\.customizations.+))?$`)
 	patchedCheck   = regexp.MustCompile(`^/spec/resourceHealthChecks(?:/([^/]+)(/.+)?)?$`)
+	patchedField   = map[string]field{"/data": fieldData, "/extraConfig": fieldExtraConfig, "/cm": fieldConfigsCM}
 
 	fromPointer = strings.NewReplacer("~1", "/", "~0", "~")
 	toPointer   = strings.NewReplacer("/", "~1", "~", "~0")
@@ -28,12 +29,15 @@ func isJSONPatch(c cursor) bool {
 
 // visitJSONPatch adds a part for each operation that changes settings.
 func (s *search) visitJSONPatch(patch cursor, in scope) {
-	in.owner = cmp.Or(in.owner, &patch)
+	in.owner = cmp.Or(in.owner, &owner{})
 	for _, op := range patch.items() {
 		verb, path, value := op.get("op"), op.get("path"), op.at("value")
-		setting := patchedSetting.FindStringSubmatch(path)
-		p := part{shape: shapeOperator, home: patch, pointer: "/spec/extraConfig"}
-		switch check := patchedCheck.FindStringSubmatch(path); {
+		setting, check := patchedSetting.FindStringSubmatch(path), patchedCheck.FindStringSubmatch(path)
+		p := part{field: fieldChecks, home: patch, pointer: "/spec/extraConfig"}
+		if setting != nil {
+			p.field, p.pointer = patchedField[setting[1][strings.LastIndex(setting[1], "/"):]], setting[1]
+		}
+		switch {
 		case verb == "test":
 			continue
 		case check != nil && (check[2] != "" || op.has("from")), setting != nil && op.has("from") && isCustomization(setting[2]):
@@ -42,15 +46,14 @@ func (s *search) visitJSONPatch(patch cursor, in scope) {
 		case op.has("from"):
 			continue
 		case setting != nil && setting[2] == "":
-			p.pointer, p.entries, p.clears = setting[1], entriesOf(value), true
+			p.entries, p.clears = entriesOf(value), true
 		case setting != nil:
-			p.pointer, p.entries = setting[1], []entry{{fromPointer.Replace(setting[2]), value.value, value.written()}}
+			p.entries = []entry{{fromPointer.Replace(setting[2]), value.value, value.written()}}
 		case check != nil && check[1] == "":
-			p.list = &listEdit{checks: checkEntries(value.items()...)}
+			p.entries, p.clears = checkEntries(value.items()...), true
 		case check != nil:
-			p.list = &listEdit{op: verb, index: check[1]}
-			if value.value != nil {
-				p.list.checks = checkEntries(value)
+			if p.op, p.index = verb, check[1]; value.value != nil {
+				p.entries = checkEntries(value)
 			}
 		case value.text() != "" && yamlHolder.MatchString(path):
 			s.visitText(value, in)
@@ -58,28 +61,16 @@ func (s *search) visitJSONPatch(patch cursor, in scope) {
 		default:
 			// The value takes the place of all that was there.
 			whole := in
-			whole.target, whole.dropsBase = "", true
+			whole.dropsBase = true
 			s.visit(value, whole)
 			continue
 		}
-		s.addPatched(in, p)
-	}
-}
-
-// addPatched adds the part that an operation is, whose pointer tells its shape.
-func (s *search) addPatched(in scope, p part) {
-	before := len(s.candidates)
-	switch p.pointer {
-	case "/data":
-		p.shape = shapeConfigMap
-		s.addData(in, cmp.Or(in.target, common.ArgoCDConfigMapName), p)
-	case "/spec/extraConfig":
-		s.add(in, rankSource, p)
-	default:
-		p.shape = shapeValues
-		s.add(in, rankSource, p)
-	}
-	if len(s.candidates) == before {
-		s.addStrays(p.entries)
+		rank := rankSource
+		if p.field == fieldData {
+			rank = rankOf(cmp.Or(in.target, common.ArgoCDConfigMapName), p)
+		}
+		if !s.add(in, rank, p) {
+			s.addStrays(p.entries)
+		}
 	}
 }

@@ -39,21 +39,26 @@ func isKustomization(c cursor) bool {
 
 func (s *search) newKustomizer(k cursor, in scope) *kustomizer {
 	isLocal := len(k.path) == 0 && k.doc.outer == nil && in.owner == nil && realPath(k.doc.File) != ""
-	in.owner = cmp.Or(in.owner, &k)
+	in.owner = cmp.Or(in.owner, &owner{})
 	return &kustomizer{search: s, in: in, memory: filesys.MakeFsInMemory(), isLocal: isLocal}
 }
 
 // copy visits what a kustomization names, in the order in which Kustomize applies it, and writes its files to dir.
 func (b *kustomizer) copy(k cursor, dir string) *types.Kustomization {
-	// The fields that rename and label objects name no file, and decide what later patches select.
-	plain := map[string]any{}
-	for _, field := range []string{"namePrefix", "nameSuffix", "namespace", "labels", "commonLabels", "commonAnnotations"} {
-		plain[field] = k.fields()[field]
+	var given types.Kustomization
+	text := []byte(asJSON(k.value))
+	if err := given.Unmarshal(text); err != nil {
+		// The rest is still read: another version of Kustomize may take it, and Flux has fields of its own.
+		if _ = json.Unmarshal(text, &given); b.isLocal {
+			b.leaveOut(k, "what Kustomize refuses ("+cause(err)+")")
+		}
 	}
-	copied := &types.Kustomization{GeneratorOptions: &types.GeneratorOptions{DisableNameSuffixHash: true}}
-	// A label that is no string is left out, and selects nothing.
-	_ = json.Unmarshal([]byte(asJSON(plain)), copied)
-	copied.Labels, copied.CommonLabels = append(copied.Labels, types.Label{Pairs: copied.CommonLabels}), nil //nolint:staticcheck // Kustomize would warn of the old field.
+	// The fields that rename and label objects name no file, and decide what later patches select.
+	copied := &types.Kustomization{
+		NamePrefix: given.NamePrefix, NameSuffix: given.NameSuffix, Namespace: given.Namespace, CommonAnnotations: given.CommonAnnotations,
+		Labels:           append(given.Labels, types.Label{Pairs: given.CommonLabels}), //nolint:staticcheck // Kustomize would warn of the old field.
+		GeneratorOptions: &types.GeneratorOptions{DisableNameSuffixHash: true},
+	}
 
 	for i, name := range k.items("resources", "bases") {
 		copied.Resources = append(copied.Resources, b.include(name, path.Join(dir, strconv.Itoa(i)), types.KustomizationKind))
@@ -117,7 +122,7 @@ func (b *kustomizer) writeKustomization(dir, kind string, k *types.Kustomization
 }
 
 func (b *kustomizer) write(dir, name string, value any) string {
-	if len(b.errs) == 0 {
+	if b.err == nil {
 		b.fail(errors.Join(b.memory.MkdirAll(dir), b.memory.WriteFile(path.Join(dir, name), []byte(asJSON(value)))))
 	}
 	return name
@@ -134,27 +139,12 @@ func (b *kustomizer) openBeside(k cursor, name string) input.File {
 	return input.File{}
 }
 
-func (b *kustomizer) read(path string) input.File {
-	if len(b.errs) > 0 {
-		return input.File{}
-	}
-	file, err := b.open(path)
-	b.fail(err)
-	return file
-}
-
-func (b *kustomizer) documents(file input.File) []cursor {
-	tops, err := documents(file)
-	b.fail(err)
-	return tops
-}
-
 func (b *kustomizer) leaveOut(k cursor, names ...string) {
 	for _, name := range names {
 		if len(b.within) > 0 {
 			name += " (in " + k.doc.File + ")"
 		}
-		b.unread[b.in.owner] = append(b.unread[b.in.owner], name)
+		b.in.owner.unread = append(b.in.owner.unread, name)
 	}
 }
 

@@ -260,6 +260,29 @@ func TestAPatchMayNameTheNamespaceThatIsSetLater(t *testing.T) {
 	assert.Equal(t, map[string]string{"url": "patch", pod: "base"}, cm.Data)
 }
 
+func TestAPatchWithAMisspeltNameIsNoted(t *testing.T) {
+	t.Parallel()
+	for name, notes := range map[string]int{"argo-cm": 1, "samples": 0} {
+		cm, err := fromPaths(t, tree{
+			kustomization: "resources: [base]\npatches: [{path: p.yaml}]",
+			"p.yaml":      "{kind: ConfigMap, metadata: {name: " + name + "}, data: {" + job + ": patch}}",
+		}.write(t), ".")
+		require.NoError(t, err, name)
+		assert.NotContains(t, cm.Data, job, name)
+		assert.Len(t, cm.Notes, notes, name)
+	}
+}
+
+func TestAMisspeltFieldIsNoted(t *testing.T) {
+	t.Parallel()
+	for field, want := range map[string]string{"patchs: [{path: p.yaml}]": `unknown field "patchs"`, "patches: {path: p.yaml}": "type slice belongs"} {
+		cm, err := fromPaths(t, tree{kustomization: "resources: [base]\n" + field}.write(t), ".")
+		require.NoError(t, err, field)
+		require.Len(t, cm.Notes, 1, field)
+		assert.Contains(t, cm.Notes[0], want)
+	}
+}
+
 func TestNothingIsFetchedOrRun(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the fake commands are shell scripts")
@@ -332,6 +355,8 @@ func TestBadKustomizationsAreRefused(t *testing.T) {
 		"the target is not valid":     {kustomization: "resources: [base]\npatches: [{target: [a], patch: " + addJob + "}]"},
 		"missing closing )":           {kustomization: "resources: [base]\npatches: [{target: {name: '('}, patch: " + addJob + "}]"},
 		"accumulated size increase":   {kustomization: "resources: [base]\npatches: [{target: {name: argocd-cm}, patch: '[" + strings.Repeat(doubleData, 40) + `{"op": "remove", "path": "/data"}` + "]'}]"},
+		"Kustomize crashes on it":     {kustomization: "resources: [base]\npatches: [{patch: '{kind: ConfigMap, metadata: {name: argocd-cm, annotations: [a]}, data: {}}'}]"},
+		"values.yaml of ConfigMap v":  {kustomization: "resources: [r.yaml]", "r.yaml": "{kind: HelmRelease, spec: {valuesFrom: [{name: v}]}}"},
 		"p.yaml: document 1":          {kustomization: "resources: [base]\npatches: [{path: p.yaml}]", "p.yaml": "data: ["},
 		"not read: example.invalid/a": {kustomization: "resources: [example.invalid/a]"},
 	} {

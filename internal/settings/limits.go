@@ -35,7 +35,7 @@ func (cm *ConfigMap) checkLimits() error {
 			continue
 		}
 		if err := checkYAMLLimits(cm.Data[name]); err != nil {
-			return fmt.Errorf("%s: %s: %w", cm.place(name, 0), name, err)
+			return fmt.Errorf("%s: %s: %w", cm.mention(name).Place, name, err)
 		}
 	}
 	return nil

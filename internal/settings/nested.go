@@ -120,7 +120,7 @@ func valueRemedy(field string, value any) string {
 }
 
 func (s *Settings) nestedMention(key string, line int) Mention {
-	return Mention{Written: key, Place: s.place(Customizations, line)}
+	return Mention{Written: key, Place: s.mention(Customizations).AtLine(line).Place}
 }
 
 // fieldMention locates a field. One that comes through an alias is placed at the key that uses it.
@@ -131,7 +131,7 @@ func (s *Settings) fieldMention(at Mention, entry *yaml.Node, name string) Menti
 		}
 		at = s.nestedMention(at.Written, key.Line)
 		if s.written[Customizations].text.Line > 0 && value.Style&yaml.LiteralStyle != 0 {
-			at.text = s.place(Customizations, value.Line+1)
+			at.text = s.nestedMention(name, value.Line+1).Place
 		}
 	}
 	return at

@@ -36,7 +36,7 @@ func kustomizationIn(dir string) string {
 	return ""
 }
 
-// opener reads the files that kustomizations name.
+// opener keeps track of the files that kustomizations name.
 type opener struct {
 	// given are the files that the user named.
 	given []input.File
@@ -46,13 +46,18 @@ type opener struct {
 	bytes int
 }
 
-func (o *opener) open(path string) (input.File, error) {
-	file, err := input.ReadFile(path)
-	if o.bytes += max(len(file.Text), minFileBytes); o.bytes > input.MaxBytes {
-		return input.File{}, fmt.Errorf("%s: %w: the kustomization reads more than %d MiB", path, input.ErrLimit, input.MaxBytes>>20)
+// read opens no more files after an error.
+func (s *search) read(path string) input.File {
+	if s.err != nil {
+		return input.File{}
 	}
-	o.opened[absolute(path)] = true
-	return file, err
+	file, err := input.ReadFile(path)
+	if s.bytes += max(len(file.Text), minFileBytes); s.bytes > input.MaxBytes {
+		file, err = input.File{}, fmt.Errorf("%s: %w: the kustomization reads more than %d MiB", path, input.ErrLimit, input.MaxBytes>>20)
+	}
+	s.opened[absolute(path)] = true
+	s.fail(err)
+	return file
 }
 
 func (o *opener) isGiven(path string) bool {

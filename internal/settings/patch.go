@@ -34,9 +34,7 @@ func (b *kustomizer) patches(entry cursor) (copied []types.Patch) {
 	if path != "" {
 		patches = b.documents(b.openBeside(entry, path))
 	} else if source.text() != "" {
-		inner, err := source.inner()
-		patches = inner
-		b.fail(err)
+		patches = b.inner(source)
 	}
 	for _, patch := range patches {
 		target := &types.Selector{ResId: resid.NewResId(resid.Gvk{Kind: patch.get("kind")}, patch.get("metadata", "name"))}
@@ -49,8 +47,11 @@ func (b *kustomizer) patches(entry cursor) (copied []types.Patch) {
 		copied = append(copied, types.Patch{Target: target, Patch: asJSON(patch.value)})
 
 		in := b.in
-		if in.target, in.isPatch = "another "+target.Name, true; selectsInstalled(target) {
+		if in.target = "another " + target.Name; selectsInstalled(target) {
 			in.target = common.ArgoCDConfigMapName
+		} else if !entry.has("target") && hasCustomizations(patch.at("data")) && !otherSettings.MatchString(target.Name) && b.holders[target.Name] == nil {
+			// Kustomize would refuse a misspelt name, but the copy's target only selects nothing.
+			b.leaveOut(entry, patchOfAnother(patch))
 		}
 		// A patch of every ConfigMap's labels, say, is no layer of the settings.
 		if patch.has("data") || worthParsing.MatchString(patch.doc.Text) {
@@ -58,6 +59,10 @@ func (b *kustomizer) patches(entry cursor) (copied []types.Patch) {
 		}
 	}
 	return copied
+}
+
+func patchOfAnother(patch cursor) string {
+	return "the patch in " + patch.doc.File + " whose target is not " + common.ArgoCDConfigMapName
 }
 
 // selectsInstalled reports whether a target stands for the argocd-cm of Argo CD's manifests.

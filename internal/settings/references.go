@@ -2,13 +2,17 @@ package settings
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
+
+// dataFields are where each kind of object keeps values as text.
+var dataFields = map[string]string{"ConfigMap": "data", "Secret": "stringData"}
 
 // release is a HelmRelease, or a patch of one.
 type release struct {
 	cursor
-	owner *cursor
+	owner *owner
 }
 
 // otherValues returns what gives a chart values beside those written inline, in an Application or in a kustomization.
@@ -26,24 +30,50 @@ func otherValues(helm cursor) (names []string) {
 	return names
 }
 
-// followValuesFrom makes layers of a HelmRelease from the values that it takes from elsewhere in the file.
-func (s *search) followValuesFrom(r release) {
-	sources := r.at("spec").items("valuesFrom")
-	for at, source := range sources {
-		name, key := source.get("name"), cmp.Or(source.get("valuesKey"), "values.yaml")
-		text := s.holders[name].at(key)
-		if text.value == nil || source.has("targetPath") {
-			s.unread[r.owner] = append(s.unread[r.owner], key+" of "+cmp.Or(source.get("kind"), "ConfigMap")+" "+name)
-			continue
-		}
-		s.visitText(text, scope{holder: name})
-		for i, c := range s.candidates {
-			if outer := c.home.doc.outer; outer != nil && outer.id() == text.id() {
-				s.candidates[i].owner, s.candidates[i].order, s.candidates[i].unused = r.owner, at-len(sources), false
-				s.candidates[i].isApart = true
-			} else if c.holder == name && c.order == 0 {
-				s.candidates[i].unused = true // Another key of the same object.
+// followValuesFrom makes the first layers of each HelmRelease from the values that it takes from elsewhere in the file.
+func (s *search) followValuesFrom() {
+	var layers []candidate
+	var unread []string
+	followed := map[cursorID]bool{}
+	for _, r := range slices.Backward(s.releases) {
+		for _, source := range slices.Backward(r.at("spec").items("valuesFrom")) {
+			kind, name, key := cmp.Or(source.get("kind"), "ConfigMap"), source.get("name"), cmp.Or(source.get("valuesKey"), "values.yaml")
+			var text cursor
+			for _, holder := range s.holders[name] {
+				data := holder.at(dataFields[holder.get("kind")])
+				if followed[data.id()] = true; holder.get("kind") == kind && mayShareNamespace(holder, r.cursor) {
+					text = data.at(key)
+				}
 			}
+			if text.value == nil || source.has("targetPath") {
+				r.owner.unread = append(r.owner.unread, key+" of "+kind+" "+name)
+				continue
+			}
+			s.visitText(text, scope{})
+			for _, c := range slices.Backward(s.candidates) {
+				if outer := c.home.doc.outer; outer != nil && outer.id() == text.id() && !followed[text.id()] {
+					if c.owner = r.owner; c.field == fieldConfigsCM {
+						c.field = fieldValuesFrom
+					}
+					layers = append(layers, c)
+				}
+			}
+			followed[text.id()] = true
 		}
+		unread = append(unread, r.owner.unread...)
 	}
+	slices.Reverse(layers)
+	// Nothing else in objects of those names is used.
+	s.candidates = append(layers, slices.DeleteFunc(s.candidates, func(c candidate) bool {
+		return c.home.doc.outer != nil && followed[c.home.doc.outer.parent().id()]
+	})...)
+	if len(s.candidates) == 0 {
+		s.unread = append(s.unread, unread...)
+	}
+}
+
+// mayShareNamespace allows that an object which states no namespace is in any.
+func mayShareNamespace(a, b cursor) bool {
+	first, second := a.get("metadata", "namespace"), b.get("metadata", "namespace")
+	return first == "" || second == "" || first == second
 }

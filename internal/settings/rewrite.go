@@ -19,7 +19,7 @@ func (cm *ConfigMap) IsPlain() bool {
 
 // IsPatch reports whether the settings end in a Kustomize patch, whose base may set more.
 func (cm *ConfigMap) IsPatch() bool {
-	return !cm.IsPlain() && (cm.last.pointer != "" || cm.last.shape == shapeConfigMap)
+	return !cm.IsPlain() && (cm.last.pointer != "" || cm.last.field == fieldData)
 }
 
 // Rewrite returns the last file that has settings, changed so that the files together give data. That must have every

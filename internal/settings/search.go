@@ -2,13 +2,13 @@ package settings
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"argocd-health/internal/input"
 	"argocd-health/internal/keys"
 	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
@@ -24,6 +24,8 @@ const (
 	rankSource
 	// rankGuess is a ConfigMap of another name that has customizations, or the chart's values with no configs.cm.
 	rankGuess
+	// rankNone is any other ConfigMap.
+	rankNone
 )
 
 var (
@@ -38,26 +40,35 @@ var (
 // candidate is something in a file that may be the settings, or a layer of them.
 type candidate struct {
 	part
-	rank rank
-	scope
+	rank  rank
+	owner *owner
+	// isPatch says that a kustomization applies it as a patch.
+	isPatch bool
+}
+
+// owner is shared by the candidates that are layers of the same settings, such as a kustomization's patches.
+type owner struct {
+	// unread names what has more of those settings, and was left out.
+	unread []string
 }
 
 // scope is what the values above a cursor say about it.
 type scope struct {
-	// owner is shared by the candidates that are layers of the same settings, such as a kustomization's patches.
-	owner *cursor
-	// order is negative for the layers that come before those written in the owner itself.
-	order int
-	// target is the name of the object that a patch is for, and holder that of the ConfigMap that holds values.
-	target, holder string
+	owner *owner
+	// target is the name of the object that a kustomization's patch is for. It is empty outside such a patch.
+	target string
+	// dropsBase says that it takes the place of what the patch's base has.
+	dropsBase bool
 	// unused says that nothing here reaches Argo CD.
 	unused bool
-	// isPatch says that it is in a kustomization's patch, and dropsBase that it takes the place of what the base has.
-	isPatch, dropsBase bool
 	// inOperator says that it is in an ArgoCD resource.
 	inOperator bool
 	// others name what has more of the same values, and is not read.
 	others []string
+}
+
+func (in scope) isPatch() bool {
+	return in.target != ""
 }
 
 // search collects what one file holds.
@@ -68,59 +79,59 @@ type search struct {
 	strays []entry
 	// releases are the HelmReleases, each of which may take values from ConfigMaps.
 	releases []release
-	// holders are the data of the ConfigMaps and Secrets, by name.
-	holders map[string]cursor
-	// unread names what was left out of each owner's settings, and under nil, of the whole file's.
-	unread map[*cursor][]string
+	// holders are the ConfigMaps and Secrets, by name.
+	holders map[string][]cursor
+	// unread names what was left out of the file's settings.
+	unread []string
 	// taken are the values that have been read.
 	taken map[cursorID]bool
-	errs  []error
-	// sources are those of what Kustomize has built, and lastPatch is the inline patch, if any, that export can add to.
-	sources   sources
-	lastPatch []part
+	// err is the first error.
+	err error
 }
 
-// layers returns the parts of the best candidate, each of which overrides those before it.
-func (s *search) layers() ([]part, error) {
-	for _, release := range s.releases {
-		s.followValuesFrom(release)
+func searchFile(disk *opener, file input.File) *search {
+	s := &search{opener: disk, taken: map[cursorID]bool{}, holders: map[string][]cursor{}}
+	for _, top := range s.documents(file) {
+		s.visit(top, scope{})
 	}
-	s.candidates = slices.DeleteFunc(s.candidates, func(c candidate) bool { return c.unused })
-	if err := errors.Join(s.errs...); err != nil || len(s.candidates) == 0 {
-		return nil, err
+	return s
+}
+
+// layers returns the best candidate and those of the same owner, each of which overrides those before it.
+func (s *search) layers() ([]candidate, error) {
+	if s.followValuesFrom(); s.err != nil || len(s.candidates) == 0 {
+		return nil, s.err
 	}
 	best := bestOf(s.candidates)
-	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.order, b.order) })
-	var parts []part
-	s.unread[nil] = append(s.unread[nil], s.unread[best.owner]...)
+	s.unread = append(s.unread, best.owner.unread...)
 	for _, c := range s.candidates {
-		if c.owner == best.owner {
-			parts, s.unread[nil] = append(parts, c.part), append(s.unread[nil], c.others...)
-		} else if c.rank == best.rank {
+		if c.owner != best.owner && c.rank == best.rank {
 			return nil, fmt.Errorf("%s: it holds a second %s, after that of document %d", c.home.doc, common.ArgoCDConfigMapName, best.home.doc.Number)
 		}
 	}
-	return append(parts, s.lastPatch...), nil
+	return slices.DeleteFunc(s.candidates, func(c candidate) bool { return c.owner != best.owner }), nil
 }
 
 func bestOf(candidates []candidate) candidate {
 	return slices.MinFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
 }
 
-func (s *search) add(in scope, rank rank, parts ...part) {
-	for _, p := range parts {
-		if in.owner, p.isPatch = cmp.Or(in.owner, &p.home), in.isPatch; !in.unused {
-			s.sources.locate(p)
-			s.candidates = append(s.candidates, candidate{p, rank, in})
-			s.taken[p.home.id()] = true
-		}
+// add makes candidates of parts, and reports whether they may reach Argo CD.
+func (s *search) add(in scope, rank rank, parts ...part) bool {
+	if in.unused || rank == rankNone {
+		return false
 	}
+	in.owner = cmp.Or(in.owner, &owner{})
+	in.owner.unread = append(in.owner.unread, in.others...)
+	for _, p := range parts {
+		s.candidates = append(s.candidates, candidate{p, rank, in.owner, in.isPatch()})
+		s.taken[p.home.id()] = true
+	}
+	return true
 }
 
 func (s *search) fail(err error) {
-	if err != nil {
-		s.errs = append(s.errs, err)
-	}
+	s.err = cmp.Or(s.err, err)
 }
 
 func (s *search) addStrays(entries []entry) {
@@ -143,7 +154,7 @@ func (s *search) visit(c cursor, in scope) {
 			return
 		}
 		// A patch cannot merge into a custom resource's list.
-		in.dropsBase = in.isPatch
+		in.dropsBase = in.isPatch()
 		for _, item := range c.items() {
 			s.visit(item, in)
 		}
@@ -153,14 +164,12 @@ func (s *search) visit(c cursor, in scope) {
 }
 
 func (s *search) visitText(c cursor, in scope) {
-	if len(s.errs) > 0 || s.taken[c.id()] || !worthParsing.MatchString(c.text()) {
+	if s.err != nil || s.taken[c.id()] || !worthParsing.MatchString(c.text()) {
 		return
 	}
 	// A patch cannot merge into a string.
-	s.taken[c.id()], in.dropsBase = true, in.isPatch
-	tops, err := c.inner()
-	s.fail(err)
-	for _, top := range tops {
+	s.taken[c.id()], in.dropsBase = true, in.isPatch()
+	for _, top := range s.inner(c) {
 		s.visit(top, in)
 	}
 }
@@ -182,20 +191,22 @@ func (s *search) visitFields(c cursor, in scope) {
 
 // recognize adds the candidate that a mapping is, if any, and returns the scope of its fields.
 func (s *search) recognize(c cursor, in scope) scope {
-	kind, name, isTop := c.get("kind"), cmp.Or(in.target, c.get("metadata", "name")), len(c.path) == 0
-	in.target, in.dropsBase, in.others = "", in.dropsBase || dropsBase(c), slices.Concat(in.others, otherValues(c))
+	kind, name, isTop := c.get("kind"), c.get("metadata", "name"), len(c.path) == 0
+	in.dropsBase, in.others = in.dropsBase || dropsBase(c), slices.Concat(in.others, otherValues(c))
+	if c.has(dataFields[kind]) {
+		s.holders[name] = append(s.holders[name], c)
+	}
 	// A merge patch needs no kind.
 	switch spec, configs := c.at("spec"), c.at("configs"); {
-	case kind == "ConfigMap" || (kind == "" || in.isPatch) && isTop && c.fields()["data"] != nil:
-		if kind == "" && len(c.fields()) == 1 {
-			name = cmp.Or(name, common.ArgoCDConfigMapName)
+	case kind == "ConfigMap" || (kind == "" || in.isPatch()) && isTop && c.fields()["data"] != nil:
+		if isTop && in.isPatch() {
+			name = in.target
+		} else if len(c.fields()) == 1 && kind == "" {
+			name = common.ArgoCDConfigMapName
 		}
-		data := mappingPart(shapeConfigMap, c, "data", in)
+		data := mappingPart(fieldData, c, "data", in)
 		data.object = c.fields()
-		s.addData(in, name, data)
-		if c.has("data") {
-			in.holder, s.holders[name] = name, c.at("data")
-		}
+		s.add(in, rankOf(name, data), data)
 	case kind == "ArgoCD" && c.has("spec") || kind == "" && isTop && (spec.has(operatorChecks) || spec.has("extraConfig") || spec.has("resourceCustomizations")):
 		s.add(in, rankSource, operatorParts(spec, in)...)
 		checks := spec.at(operatorChecks)
@@ -208,10 +219,8 @@ func (s *search) recognize(c cursor, in scope) scope {
 	case configs.has("params") || configs.has("rbac"):
 		s.add(in, rankGuess, valuesParts(c, in)...)
 	case kind == "HelmRelease":
-		in.owner = cmp.Or(in.owner, &c)
+		in.owner = cmp.Or(in.owner, &owner{})
 		s.releases = append(s.releases, release{c, in.owner})
-	case kind == "Secret" && c.has("stringData"):
-		in.holder, s.holders[name] = name, c.at("stringData")
 	case c.has("literals") && c.get("name") == common.ArgoCDConfigMapName:
 		s.newKustomizer(c, in).generator(c)
 	case c.get("patch") != "" || isJSONPatch(c.at("patch")):
@@ -223,13 +232,15 @@ func (s *search) recognize(c cursor, in scope) scope {
 	return in
 }
 
-// addData adds the data of the ConfigMap called name, if that may be argocd-cm.
-func (s *search) addData(in scope, name string, p part) {
+// rankOf ranks the data of the ConfigMap called name.
+func rankOf(name string, data part) rank {
 	if name == common.ArgoCDConfigMapName {
-		s.add(in, rankNamed, p)
-	} else if !otherSettings.MatchString(name) && slices.ContainsFunc(p.entries, func(e entry) bool { return isCustomization(e.name) }) {
-		s.add(in, rankGuess, p)
+		return rankNamed
 	}
+	if !otherSettings.MatchString(name) && slices.ContainsFunc(data.entries, func(e entry) bool { return isCustomization(e.name) }) {
+		return rankGuess
+	}
+	return rankNone
 }
 
 func isCustomization(name string) bool {
@@ -237,10 +248,5 @@ func isCustomization(name string) bool {
 }
 
 func hasCustomizations(c cursor) bool {
-	for name := range c.fields() {
-		if isCustomization(name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(maps.Keys(c.fields())), isCustomization)
 }

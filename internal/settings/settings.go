@@ -209,10 +209,6 @@ func (s *Settings) scanPatterns() {
 	}
 }
 
-func (s *Settings) mention(setting string) Mention {
-	return Mention{Written: setting, Place: s.place(setting, 0), text: s.written[setting].text}
-}
-
 // key returns the record of an override's key, and creates it at the first mention.
 func (s *Settings) key(text string, mention Mention) *Key {
 	if s.Keys[text] == nil {

@@ -26,7 +26,7 @@ func TestSettingsAreFoundInEachSortOfFile(t *testing.T) {
 		cm, err := FromFiles(input.File{Name: "f", Text: text})
 		require.NoError(t, err, text)
 		assert.Equal(t, map[string]string{SplitKey("Pod"): "script", SplitOpenLibsKey("Pod"): "true"}, cm.Data, text)
-		assert.Equal(t, line, cm.place(SplitKey("Pod"), 0).Line, text)
+		assert.Equal(t, line, cm.mention(SplitKey("Pod")).Place.Line, text)
 	}
 	for text, want := range map[string]string{
 		"": "found neither a ConfigMap named argocd-cm",

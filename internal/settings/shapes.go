@@ -5,14 +5,28 @@ import (
 	"slices"
 )
 
-// shape is what turns a part into the data of argocd-cm.
-type shape int
+// field is where settings stand in an object, and so what turns them into the data of argocd-cm.
+type field int
 
 const (
-	shapeConfigMap shape = iota
-	shapeValues
-	shapeOperator
+	fieldData field = iota
+	fieldConfigsCM
+	// fieldValuesFrom is configs.cm in values that a HelmRelease takes from another object.
+	fieldValuesFrom
+	fieldServerConfig
+	fieldExtraConfig
+	fieldChecks
+	fieldResourceCustomizations
 )
+
+func (f field) isValues() bool   { return f >= fieldConfigsCM && f <= fieldServerConfig }
+func (f field) isOperator() bool { return f >= fieldExtraConfig }
+
+// obsolete has a note for each field that current versions ignore.
+var obsolete = map[field]string{
+	fieldServerConfig:           "the argo-cd chart ignores server.config from version 6.0; there, move it to configs.cm",
+	fieldResourceCustomizations: "argocd-operator ignores spec.resourceCustomizations from version 0.8 (OpenShift GitOps 1.10); there, move it to resource.customizations in spec.extraConfig",
+}
 
 const (
 	operatorChecks = "resourceHealthChecks"
@@ -22,7 +36,7 @@ const (
 
 // part is some settings that stand together in a file.
 type part struct {
-	shape   shape
+	field   field
 	entries []entry
 	// home is where a setting can be added: their mapping, or the operations of a JSON patch.
 	home cursor
@@ -30,25 +44,12 @@ type part struct {
 	pointer string
 	// object is the ConfigMap that they are the data of, or nil.
 	object map[string]any
-	// note says that current versions ignore this part.
-	note string
-	// clears says that it replaces the whole mapping of settings.
+	// clears says that it replaces all that the field had.
 	clears bool
-	// isApart says that it stands in another field than that mapping, and so is not cleared with it.
-	isApart bool
-	// isPatch says that a kustomization applies it as a patch.
-	isPatch bool
-	// list is what it does to the operator's health checks, or nil.
-	list *listEdit
+	// op and index are those of a JSON patch that edits one item of fieldChecks.
+	op, index string
 	// refusal says why it cannot be merged. Only Kustomize can apply it.
 	refusal error
-}
-
-func (p *part) allEntries() [][]entry {
-	if p.list == nil {
-		return [][]entry{p.entries}
-	}
-	return [][]entry{p.entries, p.list.checks}
 }
 
 // entry is one setting. A nil value removes it.
@@ -73,10 +74,10 @@ func entriesOf(mapping cursor) []entry {
 }
 
 // mappingPart returns the settings under a key. In a patch, a null there removes them all.
-func mappingPart(shape shape, parent cursor, key string, in scope) part {
+func mappingPart(field field, parent cursor, key string, in scope) part {
 	mapping := parent.at(key)
-	clears := in.dropsBase || dropsBase(parent) || dropsBase(mapping) || in.isPatch && parent.has(key) && mapping.value == nil
-	return part{shape: shape, entries: entriesOf(mapping), home: mapping, clears: clears}
+	clears := in.dropsBase || dropsBase(parent) || dropsBase(mapping) || in.isPatch() && parent.has(key) && mapping.value == nil
+	return part{field: field, entries: entriesOf(mapping), home: mapping, clears: clears}
 }
 
 func dropsBase(mapping cursor) bool {
@@ -85,28 +86,24 @@ func dropsBase(mapping cursor) bool {
 
 // valuesParts follows the argo-cd chart 5, which merges server.config over configs.cm.
 func valuesParts(values cursor, in scope) []part {
-	parts := []part{mappingPart(shapeValues, values.at("configs"), "cm", in)}
+	parts := []part{mappingPart(fieldConfigsCM, values.at("configs"), "cm", in)}
 	if old := values.at("server", "config"); hasCustomizations(old) {
-		parts = append(parts, part{
-			shape: shapeValues, entries: entriesOf(old), home: old, isApart: true,
-			note: "the argo-cd chart ignores server.config from version 6.0; there, move it to configs.cm",
-		})
+		parts = append(parts, part{field: fieldServerConfig, entries: entriesOf(old), home: old})
 	}
 	return parts
 }
 
 // operatorParts follows argocd-operator, which makes a split key of each health check and lays extraConfig over those.
 func operatorParts(spec cursor, in scope) []part {
-	extra := mappingPart(shapeOperator, spec, "extraConfig", in)
-	checks := part{shape: shapeOperator, home: extra.home, isApart: true}
+	extra := mappingPart(fieldExtraConfig, spec, "extraConfig", in)
+	parts := []part{{
+		field: fieldChecks, entries: checkEntries(spec.items(operatorChecks)...), home: extra.home,
+		clears: spec.has(operatorChecks) || in.dropsBase || dropsBase(spec),
+	}}
 	if old := spec.at("resourceCustomizations"); old.value != nil {
-		checks.entries = []entry{{Customizations, old.value, old.written()}}
-		checks.note = "argocd-operator ignores spec.resourceCustomizations from version 0.8 (OpenShift GitOps 1.10); there, move it to resource.customizations in spec.extraConfig"
+		parts = append(parts, part{field: fieldResourceCustomizations, entries: []entry{{Customizations, old.value, old.written()}}, home: extra.home})
 	}
-	if spec.has(operatorChecks) || in.dropsBase || dropsBase(spec) {
-		checks.list = &listEdit{checks: checkEntries(spec.items(operatorChecks)...)}
-	}
-	return []part{checks, extra}
+	return append(parts, extra)
 }
 
 func checkEntries(checks ...cursor) []entry {

@@ -80,7 +80,7 @@ func TestShapesAreReadAndWrittenBack(t *testing.T) {
 		cm, err := fromTexts(text)
 		require.NoError(t, err, text)
 		assert.Equal(t, map[string]string{pod: "yes"}, cm.Data, text)
-		assert.Equal(t, line, cm.place(pod, 0).Line, text)
+		assert.Equal(t, line, cm.mention(pod).Place.Line, text)
 		assert.Empty(t, cm.strays, text)
 		require.False(t, cm.IsPlain(), text)
 
@@ -102,7 +102,7 @@ func TestFilesAreMergedInOrder(t *testing.T) {
 		"controller: {replicas: 2}")
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{pod: "new", "url": "kept"}, cm.Data)
-	assert.Equal(t, "f2:2", cm.place(pod, 0).String())
+	assert.Equal(t, "f2:2", cm.mention(pod).Place.String())
 	assert.Equal(t, []string{"f3: it sets nothing in argocd-cm"}, cm.Notes)
 }
 
@@ -159,6 +159,27 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 		require.Len(t, cm.Notes, 1, text)
 		assert.Contains(t, cm.Notes[0], "not read: "+want+";")
 	}
+}
+
+func TestValuesComeOnlyFromWhatValuesFromNames(t *testing.T) {
+	t.Parallel()
+	const objects = `
+---
+{kind: ConfigMap, metadata: {name: v}, data: {values.yaml: 'configs: {cm: {url: named}}'}}
+---
+{kind: ConfigMap, metadata: {name: v, namespace: b}, data: {values.yaml: 'configs: {cm: {url: elsewhere}}'}}
+---
+{kind: Secret, metadata: {name: v, namespace: a}, stringData: {values.yaml: 'configs: {cm: {url: secret}}'}}`
+	read := func(source string) (*ConfigMap, error) {
+		return fromTexts("{kind: HelmRelease, metadata: {namespace: a}, spec: {valuesFrom: [{name: v, " + source + "}]}}" + objects)
+	}
+	for source, want := range map[string]string{"kind: ConfigMap": "named", "kind: Secret": "secret"} {
+		cm, err := read(source)
+		require.NoError(t, err, source)
+		assert.Equal(t, map[string]string{"url": want}, cm.Data)
+	}
+	_, err := read("valuesKey: prod.yaml")
+	assert.ErrorContains(t, err, "not read: prod.yaml of ConfigMap v")
 }
 
 func TestLaterLayersDropWhatKustomizeDrops(t *testing.T) {
