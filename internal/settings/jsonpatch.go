@@ -33,6 +33,7 @@ func (s *search) visitJSONPatch(patch cursor, in scope) {
 	for _, op := range patch.items() {
 		verb, path, value := op.get("op"), op.get("path"), op.at("value")
 		setting, check := patchedSetting.FindStringSubmatch(path), patchedCheck.FindStringSubmatch(path)
+		last := path[strings.LastIndex(path, "/")+1:]
 		p := part{field: fieldChecks, home: patch, pointer: "/spec/extraConfig"}
 		if setting != nil {
 			p.field, p.pointer = patchedField[setting[1][strings.LastIndex(setting[1], "/"):]], setting[1]
@@ -57,6 +58,9 @@ func (s *search) visitJSONPatch(patch cursor, in scope) {
 			}
 		case value.text() != "" && yamlHolder.MatchString(path):
 			s.visitText(value, in)
+			continue
+		case value.value != nil && isCustomization(last):
+			s.addStrays([]entry{{last, value.value, value.written()}})
 			continue
 		default:
 			// The value takes the place of all that was there.

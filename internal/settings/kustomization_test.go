@@ -246,7 +246,7 @@ patches:
 
 func TestAPatchOfLabelsDoesNotHideTheSettings(t *testing.T) {
 	t.Parallel()
-	const patch = "{target: {kind: ConfigMap}, patch: '{kind: ConfigMap, metadata: {name: any, labels: {a: b}}}'}"
+	const patch = "{target: {kind: ConfigMap}, patch: '{kind: ConfigMap, metadata: {name: any, labels: {part-of: argocd}}}'}"
 	cm, err := fromPaths(t, tree{kustomization: "resources: [example.invalid/a, app]\npatches: [" + patch + "]"}.write(t), ".")
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{"url": "base"}, cm.Data)

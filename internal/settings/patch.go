@@ -54,7 +54,7 @@ func (b *kustomizer) patches(entry cursor) (copied []types.Patch) {
 			b.leaveOut(entry, patchOfAnother(patch))
 		}
 		// A patch of every ConfigMap's labels, say, is no layer of the settings.
-		if patch.has("data") || worthParsing.MatchString(patch.doc.Text) {
+		if patch.has("data") || worthParsing.MatchString(patch.doc.Text) && (patch.get("kind") != "ConfigMap" || target.Name != "") {
 			b.visit(patch, in)
 		}
 	}

@@ -117,6 +117,7 @@ func TestCustomizationsThatArgoCDNeverSees(t *testing.T) {
 		"kind: ArgoCD\nspec: {" + pod + ": x}":                                                                       false,
 		"helm: {valuesObject: {configs: {cm: {}}}, values: 'configs: {cm: {" + pod + ": x}}'}":                       false,
 		"{kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {" + pod + ": x}}":                          true,
+		"- {op: add, path: data/" + pod + ", value: x}":                                                              true,
 		"config: {cm: {" + pod + ": x}}":                                                                             true,
 	} {
 		cm, err := fromTexts(text)
