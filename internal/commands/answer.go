@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -29,7 +30,7 @@ type answer struct {
 
 // answersOf has one answer for each check that j may pick for obj.
 func answersOf(j *judge.Judge, obj *unstructured.Unstructured) (answers []answer) {
-	for _, result := range j.WithoutGrace().Results(obj) {
+	for _, result := range j.Results(obj, time.Time{}) {
 		first := cmp.Or(result.Declined, result.Check)
 		a := answer{check: result.Check.String(), script: first, failed: result.Err != nil}
 		switch byScript := result.Check.Script != ""; {

@@ -31,15 +31,6 @@ type ApplicationDiff struct {
 	Changes   []Change                  `json:"-"`
 }
 
-// WaveChange is a wave at which a sync does, or can do, something else after than before.
-type WaveChange struct {
-	Wave   int64     `json:"wave"`
-	Before []Outcome `json:"before"`
-	After  Outcome   `json:"after"`
-	// Resources are those that make it wait or fail afterwards.
-	Resources []Resource `json:"resources"`
-}
-
 // Resource returns false if nothing changes for obj but, perhaps, the message.
 func (d Diff) Resource(obj *unstructured.Unstructured) (Change, bool) {
 	return changeOf(d.Before.Verdict(obj), d.After.Verdict(obj))
@@ -53,18 +44,13 @@ func changeOf(before, after Verdict) (Change, bool) {
 // Application compares the health of app, of its resources, and what a sync would do at each wave.
 func (d Diff) Application(app *live.Application) ApplicationDiff {
 	before, after := d.Before.Application(app), d.After.Application(app)
-	diff := ApplicationDiff{Namespace: app.Namespace, Name: app.Name, Before: before.Health, After: after.Health[0], Waves: []WaveChange{}}
+	diff := ApplicationDiff{Namespace: app.Namespace, Name: app.Name, Before: before.Health, After: after.Health[0]}
 	for i := range app.Resources {
 		if change, ok := changeOf(before.Verdicts[i], after.Verdicts[i]); ok {
 			change.Application = app.Namespace + "/" + app.Name
 			diff.Changes = append(diff.Changes, change)
 		}
 	}
-	wavesBefore := d.Before.Waves(app, before.Verdicts)
-	for i, wave := range d.After.Waves(app, after.Verdicts) {
-		if !slices.Equal(wavesBefore[i].Outcomes, wave.Outcomes) {
-			diff.Waves = append(diff.Waves, WaveChange{wave.Number, wavesBefore[i].Outcomes, wave.Outcomes[0], wave.Obstacles})
-		}
-	}
+	diff.Waves = d.waves(app, before.Verdicts, after.Verdicts)
 	return diff
 }

@@ -34,8 +34,6 @@ type Judge struct {
 	stock   *stock.Checks
 	// file names the only override, in a Judge for one script.
 	file string
-	// graceless is set by WithoutGrace.
-	graceless bool
 }
 
 // New returns the Judge of a build with these settings.
@@ -54,17 +52,10 @@ func (t Target) ForScript(file, script string, useOpenLibs bool) *Judge {
 	return j
 }
 
-// WithoutGrace returns a Judge whose results do not depend on the clock.
-func (j *Judge) WithoutGrace() *Judge {
-	other := *j
-	other.graceless = true
-	return &other
-}
-
-// Results returns every result that obj may get. The patched build has exactly one.
-func (j *Judge) Results(obj *unstructured.Unstructured) []healthcheck.Result {
+// Results returns every result that obj may get. The patched build has exactly one, and at the zero time gives no grace.
+func (j *Judge) Results(obj *unstructured.Unstructured, now time.Time) []healthcheck.Result {
 	if j.stock == nil {
-		return []healthcheck.Result{j.Once(obj)}
+		return []healthcheck.Result{j.named(j.patched.JudgeAt(obj, now))}
 	}
 	results := j.stock.Judge(obj)
 	for i := range results {
@@ -77,9 +68,6 @@ func (j *Judge) Results(obj *unstructured.Unstructured) []healthcheck.Result {
 func (j *Judge) Once(obj *unstructured.Unstructured) healthcheck.Result {
 	if j.stock != nil {
 		return j.named(j.stock.JudgeOnce(obj))
-	}
-	if j.graceless {
-		return j.named(j.patched.JudgeAt(obj, time.Time{}))
 	}
 	return j.named(j.patched.Judge(obj))
 }

@@ -61,7 +61,7 @@ func (v Verdict) Possible() []Health {
 // Verdict judges obj.
 func (j *Judge) Verdict(obj *unstructured.Unstructured) Verdict {
 	var possible []Health
-	for _, result := range j.Results(obj) {
+	for _, result := range j.Results(obj, time.Now()) {
 		h := HealthOf(obj, result)
 		h.Message = cutMessage(h.Message, obj)
 		possible = append(possible, h)

@@ -28,20 +28,21 @@ const (
 
 var outcomes = []Outcome{Passes, Waits, Fails}
 
-// Wave is a sync wave whose resources a sync waits for.
-type Wave struct {
-	Number int64
-	// Outcomes lists what the sync can do there, the worst first.
-	Outcomes []Outcome
-	// Obstacles are the resources that can make it wait or fail.
-	Obstacles []Resource
+// WaveChange is a wave at which a sync does, or can do, something else after than before.
+type WaveChange struct {
+	Wave   int64     `json:"wave"`
+	Before []Outcome `json:"before"`
+	After  Outcome   `json:"after"`
+	// Resources are those that make it wait or fail afterwards.
+	Resources []Resource `json:"resources"`
 }
 
-// Waves returns, in order, the waves of app that a sync waits for. The verdicts are those of its resources.
-func (j *Judge) Waves(app *live.Application, verdicts []Verdict) []Wave {
-	members := map[int64][]Verdict{}
+// waves returns the changes in order, among the waves that a sync waits for. The verdicts are those of app's resources.
+func (d Diff) waves(app *live.Application, before, after []Verdict) []WaveChange {
+	membersBefore, members := map[int64][]Verdict{}, map[int64][]Verdict{}
 	for i, r := range app.Resources {
-		if v := verdicts[i]; !r.Hook && !r.RequiresPruning && v.NotCounted != skipped && v.NotCounted != isHook {
+		if v := after[i]; !r.Hook && !r.RequiresPruning && v.NotCounted != skipped && v.NotCounted != isHook {
+			membersBefore[r.SyncWave] = append(membersBefore[r.SyncWave], before[i])
 			members[r.SyncWave] = append(members[r.SyncWave], v)
 		}
 	}
@@ -49,27 +50,33 @@ func (j *Judge) Waves(app *live.Application, verdicts []Verdict) []Wave {
 	if len(numbers) > 0 && !awaitsLast(app, numbers) {
 		numbers = numbers[:len(numbers)-1]
 	}
-
-	var waves []Wave
+	changes := []WaveChange{}
 	for _, number := range numbers {
-		wave, choices := Wave{Number: number, Obstacles: []Resource{}}, [][]Outcome{{Passes}}
-		for _, v := range members[number] {
-			// Nothing is known of a resource that was not read, or that the sync will create.
-			if v.NotRead || v.NotCounted == missing {
-				continue
-			}
-			var possible []Outcome
-			for _, h := range v.Possible() {
-				possible = append(possible, j.outcomeOf(h))
-			}
-			if choices = append(choices, possible); slices.Contains(possible, Waits) || slices.Contains(possible, Fails) {
-				wave.Obstacles = append(wave.Obstacles, v.Resource)
-			}
+		was, _ := d.Before.wave(membersBefore[number])
+		if will, obstacles := d.After.wave(members[number]); !slices.Equal(was, will) {
+			changes = append(changes, WaveChange{number, was, will[0], obstacles})
 		}
-		wave.Outcomes = possibleWorst(choices, func(a, b Outcome) int { return slices.Index(outcomes, a) - slices.Index(outcomes, b) })
-		waves = append(waves, wave)
 	}
-	return waves
+	return changes
+}
+
+// wave returns what a sync can do at the end of a wave, the worst first, and the members that can make it wait or fail.
+func (j *Judge) wave(members []Verdict) ([]Outcome, []Resource) {
+	choices, obstacles := [][]Outcome{{Passes}}, []Resource{}
+	for _, v := range members {
+		// Nothing is known of a resource that was not read, or that the sync will create.
+		if v.NotRead || v.NotCounted == missing {
+			continue
+		}
+		var possible []Outcome
+		for _, h := range v.Possible() {
+			possible = append(possible, j.outcomeOf(h))
+		}
+		if choices = append(choices, possible); slices.Contains(possible, Waits) || slices.Contains(possible, Fails) {
+			obstacles = append(obstacles, v.Resource)
+		}
+	}
+	return possibleWorst(choices, func(a, b Outcome) int { return slices.Index(outcomes, a) - slices.Index(outcomes, b) }), obstacles
 }
 
 func (j *Judge) outcomeOf(h Health) Outcome {
