@@ -26,8 +26,8 @@ type Suite struct {
 	Tests []Test
 
 	text string
-	// documents have the values beside the tests.
-	documents []Document
+	// others are the values beside the tests, in each document.
+	others []map[string]any
 }
 
 // Test is one resource and its health.
@@ -36,9 +36,6 @@ type Test struct {
 	InputPath string `json:"inputPath"`
 	// HealthStatus is nil if the resource should have no health.
 	HealthStatus *health.HealthStatus `json:"healthStatus"`
-
-	// document is the index of the one that it is written in.
-	document int
 }
 
 // FindSuites returns the suites below a directory, or path itself if it is not one.
@@ -85,7 +82,7 @@ func (s *Suite) add(doc Document) error {
 		return errors.New(`no tests found: want a list under "tests"`)
 	}
 	for i, item := range items {
-		test := Test{document: len(s.documents)}
+		var test Test
 		encoded, _ := json.Marshal(item) // Decoded values always encode.
 		decoder := json.NewDecoder(bytes.NewReader(encoded))
 		decoder.DisallowUnknownFields()
@@ -98,7 +95,7 @@ func (s *Suite) add(doc Document) error {
 		s.Tests = append(s.Tests, test)
 	}
 	delete(fields, testsKey)
-	s.documents = append(s.documents, doc)
+	s.others = append(s.others, fields)
 	return nil
 }
 

@@ -59,9 +59,9 @@ var edits = map[string]struct {
 	"nil flow": {nil, oneTest + " «{status: Healthy}¦null» # c"},
 	"tag":      {degraded("b"), oneTest + " {status: Degraded, message: !!str «1¦b»}"},
 	"case":     {degraded("b"), oneTest + " {Status: Degraded, Message: «a¦b»}"},
-	"JSON": {degraded("\x1b"), `{"tests": [{"inputPath": "ok"}]} {"tests": [{"inputPath": "bad"«¦, "healthStatus": {"status": "Degraded", "message": "\u001b"}»},` +
+	"JSON": {degraded("\x1b"), `{"tests": [{"inputPath": "bad"«¦, "healthStatus": {"status": "Degraded", "message": "\u001b"}»},` +
 		"\n\t" + `{"inputPath": "bad", "healthStatus": «null¦{"status": "Degraded", "message": "\u001b"}»}]}`},
-	"documents": {degraded(""), "%YAML 1.1\n---\n# tests: [{inputPath: bad}]\n--- {tests: [{inputPath: ok}]}\n...\n---\ntests: [{inputPath: bad«¦, healthStatus: {status: Degraded}»}]"},
+	"documents": {degraded(""), "%YAML 1.2\n---\n# tests: [{inputPath: bad}]\n--- {tests: [{inputPath: ok}]}\n...\n---\ntests: [{inputPath: bad«¦, healthStatus: {status: Degraded}»}]"},
 	"merge": {degraded("a"), "tests:\n- &t\n  inputPath: bad\n  healthStatus: {status: «Healthy¦Degraded», message: a}\n- *t\n" +
 		"- <<: [*t]\n  inputPath: ok«¦\n  healthStatus:\n    status: Healthy\n    message: a»"},
 	"anchor": {degraded("a"), oneTest + " &h\n    status: «Healthy¦Degraded»\n    message: a\n- {inputPath: bad, healthStatus: *h}\n" +
@@ -140,6 +140,12 @@ func TestUpdatedRefusesAFileThatHasChanged(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte(oneTest+" {status: Suspended}"), 0o600))
 	_, err = suite.Updated(map[int]*health.HealthStatus{0: degraded("")})
 	require.ErrorContains(t, err, "it has changed since it was read")
+}
+
+func TestUpdatedRefusesAJSONStream(t *testing.T) {
+	t.Parallel()
+	_, err := update(t, `{"tests": [{"inputPath": "ok"}]} {"tests": [{"inputPath": "bad"}]}`, degraded(""))
+	require.ErrorContains(t, err, "edit it by hand")
 }
 
 func TestUpdatedRefusesToChangeMore(t *testing.T) {

@@ -2,28 +2,42 @@ package yamlnode
 
 import (
 	"cmp"
+	"errors"
+	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// SetItems returns a YAML document in which each item of the list under key has the fields of its mapping in wanted.
-// Values are strings, nulls, and mappings of strings, in which an empty string is as good as none.
+// version matches a directive. The YAML library refuses all but 1.1, so it is shown a comment in its place.
+var version = regexp.MustCompile(`(?m)^%YAML `)
+
+// SetItems returns YAML in which each item of the lists under key, in all documents, has the fields of its mapping in
+// wanted. Values are strings, nulls, and mappings of strings, in which an empty string is as good as none.
 //
 // It changes the text in place, since kyaml would lose the layout. Only a value that differs is written, and always in
 // the item itself. So an item that shares an anchor which has changed gets its own copy of the old value. YAML has
 // forms that this gets wrong: read the result before you keep it.
-func SetItems(text, key string, wanted []*yaml.Node) string {
-	list := Resolve(Parse(text), key)
-	if list == nil || len(list.Content) != len(wanted) {
-		return text
+func SetItems(text, key string, wanted []*yaml.Node) (string, error) {
+	var items []*yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(version.ReplaceAllString(text, "#YAML "))); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return "", err
+		}
+		if list := Resolve(document.Content[0], key); list != nil {
+			items = append(items, list.Content...)
+		}
 	}
-	s := splicer{source: newSource(text), step: indentStep(list.Content)}
-	for i, item := range list.Content {
-		s.setFields(item, wanted[i])
+	s := splicer{source: newSource(text), step: indentStep(items)}
+	for i := range min(len(items), len(wanted)) {
+		s.setFields(items[i], wanted[i])
 	}
-	return s.result()
+	return s.result(), nil
 }
 
 // splicer also changes the nodes, so that the aliases further down see each change.
