@@ -108,8 +108,19 @@ func measure(from io.Reader) (int64, io.Reader, error) {
 			return info.Size(), from, nil
 		}
 	}
-	data, err := io.ReadAll(io.LimitReader(from, MaxBytes+1))
-	return int64(len(data)), bytes.NewReader(data), err
+	// io.ReadAll would join the chunks, and so hold the input once more.
+	var chunks []io.Reader
+	for size := int64(0); ; {
+		chunk := make([]byte, min(max(size, 1<<12), 1<<20))
+		count, err := io.ReadFull(from, chunk)
+		size, chunks = size+int64(count), append(chunks, bytes.NewReader(chunk[:count]))
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || size > MaxBytes {
+			return size, io.MultiReader(chunks...), nil
+		}
+		if err != nil {
+			return 0, nil, err
+		}
+	}
 }
 
 func fileError(name string, err error) error {

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -208,6 +209,18 @@ func TestAURLIsOnlyAPath(t *testing.T) {
 	defer server.Close()
 	_, err := readAll(nil, server.URL+"/pod.yaml")
 	assert.ErrorIs(t, err, os.ErrNotExist)
+}
+
+// It is not parallel, since it counts all that the process allocates.
+func TestAPipeIsCopiedOnce(t *testing.T) {
+	const size = 16 << 20
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	file, err := Read(Stdin, io.LimitReader(endless{}, size))
+	runtime.ReadMemStats(&after)
+	require.NoError(t, err)
+	assert.Len(t, file.Text, size)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(size*5/2))
 }
 
 func TestLargeFileIsRefusedUnread(t *testing.T) {
