@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"argocd-health/internal/keys"
 	"argocd-health/internal/live"
 	"argocd-health/internal/output"
 )
@@ -54,7 +54,7 @@ func notRead(app *live.Application) []string {
 	counts := map[string]int{}
 	for _, r := range app.Resources {
 		if r.NotRead != "" {
-			counts[strings.TrimPrefix(r.Group+"/"+r.Kind, "/")+": "+r.NotRead]++
+			counts[keys.Name(r.GroupVersionKind().GroupKind())+": "+r.NotRead]++
 		}
 	}
 	lines := []string{}

@@ -91,14 +91,7 @@ func set(node *yaml.Node, path []string, value *yaml.Node) error {
 		if found == nil || err != nil {
 			return fmt.Errorf("line %d has no place for it", node.Line)
 		}
-		parent := node
 		node = found.YNode()
-		// Of two equal keys, kyaml finds the first and Kubernetes reads the last.
-		for key, last := range Pairs(parent) {
-			if key.Value == step {
-				node = last
-			}
-		}
 	}
 	value.LineComment = node.LineComment
 	*node = *value

@@ -13,7 +13,7 @@ func TestApply(t *testing.T) {
 	t.Parallel()
 	for before, after := range map[string]string{
 		"# kept\nx: 1":                     "# kept\nx: 1\na:\n  b:\n    c: text\n",
-		"a: {b: {c: 1, c: 2}}":             "a: {b: {c: 1, c: text}}\n",
+		"a: {b: {c: ~}}":                   "a: {b: {c: text}}\n",
 		"a: ~":                             "a:\n  b:\n    c: text\n",
 		"a:\n  b: {}":                      "a:\n  b:\n    c: text\n",
 		"a:\n  b:\n    c: old # kept":      "a:\n  b:\n    c: text # kept\n",

@@ -112,3 +112,12 @@ func TestExportOfManyKindsAndItsWarnings(t *testing.T) {
 		assert.Contains(t, got.stderr, tt.warning)
 	}
 }
+
+func TestExportRefusesASettingThatIsWrittenTwice(t *testing.T) {
+	t.Parallel()
+	const values = "configs: {cm: {resource.customizations: '', resource.customizations: '{\"*/*\": {health.lua: return}}'}}"
+	got := run(t, values, "export", exampleResources, "--argocd-cm-path", "-")
+	assert.Equal(t, 2, got.exit)
+	assert.Empty(t, got.stdout)
+	assert.Contains(t, got.stderr, "cannot be written back; export from its rendered ConfigMap")
+}
