@@ -36,7 +36,7 @@ func (s *Suite) Updated(wanted map[int]*health.HealthStatus) ([]byte, error) {
 	text := strings.TrimPrefix(saved, "\uFEFF")
 	edited, err := yamlnode.SetItems(text, testsKey, items)
 	if err != nil {
-		return nil, fmt.Errorf("it is not one stream of YAML, so edit it by hand: %w", err)
+		return nil, fmt.Errorf("as a whole it is not valid YAML (%w); edit it by hand", err)
 	}
 	data, _ = encoding.NewEncoder().Bytes([]byte(strings.TrimSuffix(saved, text) + edited))
 	if err := s.checkMeaning(data, tests); err != nil {
