@@ -12,8 +12,7 @@ func render(head string) string {
 	owners := map[string]string{} // the subject of the topic that copies each file
 	counts := map[string]int{}    // the topics so far in each place
 	for _, t := range readTopics(head) {
-		text := formatMail(t)
-		var patched []string
+		var wholeFiles, patched []string
 		for _, c := range tree.changes(t.commit+"~", t.commit) {
 			if owner := owners[c.from]; owner != "" {
 				fatalf("%q changes %s, which %q copies whole: fold that change into it with `git commit --fixup`", t.Subject, c.from, owner)
@@ -24,13 +23,14 @@ func render(head string) string {
 			}
 			// A diff that deletes a file would quote all of it.
 			if c.from != "" && c.from != c.to {
-				text += "Remove: " + c.from + "\n"
+				wholeFiles = append(wholeFiles, "Remove: "+c.from+"\n")
 			}
 			if c.to != "" {
-				text += "Copy: " + c.to + "\n"
+				wholeFiles = append(wholeFiles, "Copy: "+c.to+"\n")
 				owners[c.to] = t.Subject
 			}
 		}
+		text := formatMail(t) + strings.Join(wholeFiles, "")
 		if len(patched) > 0 {
 			text += "\n" + t.diff(patched...)
 		}

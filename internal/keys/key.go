@@ -25,7 +25,9 @@ type Key struct {
 	Examples []schema.GroupKind
 	// Exhaustive says that no limit cut the examples short. A key that matches them all then matches all that this does.
 	Exhaustive bool
-	forms      []form
+	// TooManyForms says that it has more than healthmatch.MaxForms, and so has no examples.
+	TooManyForms bool
+	forms        []form
 }
 
 // form is a pattern for a group and one for a kind, with no braces. An empty group pattern means the core group.
@@ -43,11 +45,11 @@ type term struct {
 	chars string
 }
 
-// Parse returns nil if text does not compile. A key with more than healthmatch.MaxForms gets no examples.
+// Parse returns nil if text does not compile.
 func Parse(text string) *Key {
 	expansions, err := healthmatch.Expand(text)
 	if errors.Is(err, healthmatch.ErrTooManyForms) {
-		return &Key{Text: text}
+		return &Key{Text: text, TooManyForms: true}
 	}
 	if err != nil {
 		return nil

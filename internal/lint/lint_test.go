@@ -73,6 +73,7 @@ func TestKeys(t *testing.T) {
 		"batch/* batch/Job batch/CronJob":                 nil,
 		"*/Pod":                                           {"near-miss */Pod"},
 		"*/Pod Pod":                                       nil,
+		strings.Repeat("{*a,*b}", 11) + ".x/*":            {"never-wins " + strings.Repeat("{*a,*b}", 11) + ".x/*"},
 	} {
 		t.Run(texts, func(t *testing.T) {
 			t.Parallel()

@@ -8,10 +8,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/output"
 	"argocd-health/internal/settings"
 	"argocd-health/internal/stock"
+	"argocd-health/util/lua/healthmatch"
 )
 
 // checkReach finds a key whose script never runs, or not for the kind that was meant.
@@ -42,6 +44,8 @@ func (l *linter) checkReach(r rule) {
 	switch gk := keys.ParseName(r.text); {
 	case keys.IsExact(r.text) && keys.IsClosedGroup(gk.Group) && !slices.Contains(keys.KnownKinds(), gk):
 		l.report(r.at, settings.NeverWins, fmt.Sprintf("it can never win: the group %q of Kubernetes has no kind %q", gk.Group, gk.Kind), "copy the group and the kind from the resource")
+	case r.key.TooManyForms && l.target != judge.Stock:
+		l.report(r.at, settings.NeverWins, fmt.Sprintf("it stands for more than %d patterns, so it loses to any other key that matches", healthmatch.MaxForms), "split it into keys with fewer braces")
 	case r.key.Exhaustive && len(r.key.Examples) == 0:
 		// Examples begin with a capital, but a few real kinds, such as postgresql, do not.
 		if !slices.ContainsFunc(keys.KnownKinds(), func(gk schema.GroupKind) bool { return keys.Matches(r.text, gk) }) {

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"sync"
 
-	"argocd-health"
+	argocdhealth "argocd-health"
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"

@@ -61,7 +61,7 @@ func (s *search) visitKustomization(k cursor, in scope) {
 	best := bestOf(found).rank
 	for _, c := range slices.Backward(found) {
 		if len(built) > 0 && isPatch(c) && c.rank == best && c.home.doc.File == k.doc.File && c.home.doc.outer != nil {
-			built = append(built, candidate{part: part{field: c.field, home: c.home, pointer: c.pointer}, rank: rankNone, owner: bestOf(built).owner})
+			built = append(built, candidate{field: c.field, home: c.home, pointer: c.pointer, rank: rankNone, owner: bestOf(built).owner})
 			break
 		}
 	}

@@ -361,7 +361,7 @@ func TestBadKustomizationsAreRefused(t *testing.T) {
 		"not read: example.invalid/a": {kustomization: "resources: [example.invalid/a]"},
 	} {
 		_, err := fromPaths(t, files.write(t), ".")
-		assert.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, want)
 	}
 	_, err := ReadFile(t.TempDir(), nil)
 	assert.ErrorContains(t, err, "no kustomization.yaml")

@@ -64,9 +64,9 @@ func (s *search) followValuesFrom() {
 	}
 	slices.Reverse(layers)
 	// Nothing else in objects of those names is used.
-	s.candidates = append(layers, slices.DeleteFunc(s.candidates, func(c candidate) bool {
+	s.candidates = slices.Concat(layers, slices.DeleteFunc(s.candidates, func(c candidate) bool {
 		return c.home.doc.outer != nil && followed[c.home.doc.outer.parent().id()]
-	})...)
+	}))
 	if len(s.candidates) == 0 {
 		s.unread = append(s.unread, unread...)
 	}

@@ -42,7 +42,10 @@ func TestScriptsOnTheirFixtures(t *testing.T) {
 func evaluate(t *testing.T, f builtins.Fixture, change string) (verdict health.HealthStatus, mayPass bool) {
 	t.Helper()
 	result, since, err := ourRuntime.EvaluateInChain(f.Object.Object, script(patched.Scripts(), f.Dir), true, healthvm.Chain{})
-	if !assert.NoError(t, err, "%s %s", f.File, change) || result == nil {
+	if err != nil {
+		t.Errorf("%s %s: %v", f.File, change, err)
+	}
+	if result == nil {
 		return health.HealthStatus{}, false
 	}
 	assert.NotContains(t, result.Message, healthvm.InvalidStatus, "%s %s", f.File, change)
