@@ -94,14 +94,7 @@ func (b *kustomizer) include(name cursor, dir, kind string) string {
 	copied := &types.Kustomization{}
 	switch found := kustomizationIn(filepath.Join(filepath.Dir(name.doc.File), name.text())); {
 	case !b.isLocal || found == "":
-		for i, resource := range b.documents(b.openBeside(name, name.text())) {
-			found := len(b.candidates) + len(b.releases) + len(b.holders)
-			b.visit(resource, scope{})
-			// Any other resource could only slow the build, or fail it for want of what was left out.
-			if len(b.candidates)+len(b.releases)+len(b.holders) > found && worthParsing.MatchString(resource.doc.Text) {
-				copied.Resources = append(copied.Resources, b.write(dir, strconv.Itoa(i), resource.value))
-			}
-		}
+		copied.Resources = b.copyResources(b.openBeside(name, name.text()), dir)
 	case slices.Contains(b.within, realPath(found)):
 		b.fail(fmt.Errorf("%s: %s includes itself", name.written().key, found))
 	default:
@@ -113,6 +106,20 @@ func (b *kustomizer) include(name cursor, dir, kind string) string {
 	}
 	b.writeKustomization(dir, kind, copied)
 	return path.Base(dir)
+}
+
+// copyResources visits the resources of a file, and copies to dir those that may hold settings. Any other could only slow
+// the build, or fail it for want of what was left out.
+func (b *kustomizer) copyResources(file input.File, dir string) (names []string) {
+	collected := func() int { return len(b.candidates) + len(b.releases) + len(b.holders) }
+	for i, resource := range b.documents(file) {
+		before := collected()
+		b.visit(resource, scope{})
+		if collected() > before && worthParsing.MatchString(resource.doc.Text) {
+			names = append(names, b.write(dir, strconv.Itoa(i), resource.value))
+		}
+	}
+	return names
 }
 
 func (b *kustomizer) writeKustomization(dir, kind string, k *types.Kustomization) {
