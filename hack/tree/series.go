@@ -29,13 +29,14 @@ func writeSeries(dir string) {
 	topics := updateExported()
 	var titleCheck struct{ Checks struct{ Regexp string } }
 	check(json.Unmarshal([]byte(tree.run("show", "HEAD:.github/pr-title-checker-config.json")), &titleCheck))
+	title := must(regexp.Compile(titleCheck.Checks.Regexp))
 	checklist := checkedItems.ReplaceAllString(tree.run("show", "HEAD:.github/pull_request_template.md"), "[x]$1")
 	sender := keepingCarriageReturns().as(name, email)
 
 	files := map[string]string{}
 	table := []string{"| # | Topic | Place | Upstream | Depends on |", "|---|---|---|---|---|"}
 	for i, t := range topics {
-		checkSendable(t, must(regexp.Compile(titleCheck.Checks.Regexp)))
+		checkSendable(t, title)
 		file := fmt.Sprintf("%04d-%s", i+1, t.slug)
 		signed := sender.at(tree.run("show", "--no-patch", "--format=%aD", t.commit)).run("commit-tree", "-p", t.commit+"~", "-m", t.Subject, "-m", t.Body, t.commit+"^{tree}")
 		files[file+".patch"] = must(sender.try("format-patch", "-1", "--stdout", "--signoff", "--zero-commit", "--no-signature", "--full-index", "--stat=100", "--summary", signed))
