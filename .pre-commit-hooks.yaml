@@ -2,7 +2,7 @@
   name: Lint Argo CD health rules
   entry: hack/released.sh lint
   language: script
-  files: (^|/)(argocd-cm[^/]*\.ya?ml|health\.lua)$
+  files: (^|/)(argocd-cm([-._][^/]*)?\.ya?ml|health\.lua)$
   require_serial: true
 
 - id: argocd-health-test

@@ -20,11 +20,21 @@ ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 PINNED := $(shell sed -n 's|^.*github.com/argoproj/argo-cd/v3 \(v[^[:space:]]*\).*$$|\1|p' go.mod)
 # `make vet` does what go test's own vet pass would.
 GO_TEST := go test -vet=off
+# Of upstream's tests in util/cache, two ask DNS for a name, and one fails for root.
+export SKIPPED_UPSTREAM_TESTS := ^Test_ReconnectCallbackHookCalled$$|^TestRedisMetrics$$|^TestCredentialFileHandling$$/Unreadable
 # The race detector shares no cache with the other builds. Kubernetes is much of what it compiles, and little of what it runs.
 RACE_TEST := CGO_ENABLED=1 $(GO_TEST) -race -gcflags=all=-dwarf=false -gcflags='k8s.io/...=-dwarf=false -N -l'
 
-# The binary that `make e2e` tests, or the version that `make rebase` moves to.
+# The binary that `make e2e` tests, or the release that `make rebase`, `make follow` or `make hotfix` moves to.
 ARGOCD ?= bin/argocd
+# The shell gets it as a variable, so that it stays text.
+export RELEASE := $(if $(filter file,$(origin ARGOCD)),,$(value ARGOCD))
+# The shell command with which `make follow` tests a release.
+export FOLLOW_TEST ?= make test
+# More topics for `make hotfix` to leave out, such as "scripts/flux carry/0004".
+export WITHOUT ?=
+# The argo-cd chart that `make test-chart` renders: a directory with its dependencies, or an archive.
+CHART ?=
 # Flags for `make e2e`, such as -run=TestSync.
 E2E_FLAGS ?=
 # How many histories `make e2e-histories` plays, and their seed. HISTORY plays the one with that number alone.
@@ -44,7 +54,7 @@ BACKPORTS ?= v3.5 v3.4
 # Suites, benchmarks and the example need the whole series.
 BUILT_TOPICS := $(if $(filter test test-cli e2e% example demo bench%,$(MAKECMDGOALS)),,$(TOPICS))
 # argocd-health judges as the whole series does, so a build of fewer topics goes without it.
-PROGRAMS := argocd $(if $(BUILT_TOPICS),,argocd-health)
+PROGRAMS := argocd $(if $(BUILT_TOPICS)$(filter carry/%,$(shell cat patches/left-out 2>/dev/null)),,argocd-health)
 ARGOCD_SOURCE := $(if $(BUILT_TOPICS),build/prefix,$(TREE))
 # What `make image` builds, and more flags for the engine, such as --build-arg or --platform. ENGINE chooses the engine.
 IMAGE ?= localhost/argocd-health:$(PINNED)
@@ -90,8 +100,8 @@ CONTROL_PLANE_ENV = E2E_CONTROL_PLANE="$$(cd "$(CONTROL_PLANE_DIR)" && pwd)"
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help example build install dist image tree patches series apply-series check-series check-backports rebase rebase-abort
-.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch e2e e2e-histories e2e-operators e2e-crossplane e2e-kind e2e-stock
+.PHONY: help example build install dist image tree patches series apply-series check-series check-backports rebase rebase-abort follow hotfix
+.PHONY: test test-unit test-tree test-cli test-kind-setup test-topics test-image test-install test-switch test-chart e2e e2e-histories e2e-operators e2e-crossplane e2e-kind e2e-stock
 .PHONY: demo bench bench-checks bench-limits bench-cli bench-controller fuzz race prebuild lint lint-modules lint-workflows vet given-control-plane
 
 help: ## List the targets
@@ -144,10 +154,21 @@ check-backports: tree ## Apply and test topic 1 on the newest release of each mi
 	@hack/backports.sh $(TREE) $(BACKPORTS)
 
 rebase: ## Move to the Argo CD release ARGOCD=vX.Y.Z, or go on after a conflict
-	@go run ./hack/tree rebase "$(if $(filter file,$(origin ARGOCD)),,$(ARGOCD))"
+	@go run ./hack/tree rebase "$$RELEASE"
 
 rebase-abort: ## Give up a rebase that met a conflict
 	@go run ./hack/tree rebase-abort
+
+follow: ## Move a clone to a new Argo CD release, test it, and open a pull request or an issue
+	@hack/follow.sh "$$RELEASE"
+
+hotfix: ## Build IMAGE for ARGOCD=vX.Y.Z without the topics that conflict with it, and say what that changes
+	@hack/engine.sh >/dev/null
+	@git diff --quiet HEAD || { echo "make hotfix builds the last commit: commit or stash your edits first" >&2; exit 1; }
+	@rm -rf build/hotfix && git clone --quiet . build/hotfix
+	@cd build/hotfix && go run ./hack/tree without "$$RELEASE" "$$WITHOUT" >../hotfix.txt
+	@$(MAKE) --no-print-directory -C build/hotfix image
+	@cat build/hotfix.txt
 
 test: HISTORIES = 12
 test: test-unit test-tree test-cli test-kind-setup e2e e2e-histories ## Run our tests, upstream's tests for what we patch, and the e2e suite
@@ -159,7 +180,7 @@ test-unit: ## Run our tests alone
 # test-unit has run the same tests of healthvm, which imports nothing that a topic changes.
 test-tree: tree ## Run the tests of every package that the topics touch, in the tree
 	@echo "==> Testing the patched packages in $(TREE) (several minutes on a cold cache)"
-	cd $(TREE) && KUBECONFIG=/dev/null EXCEPT=./util/lua/healthvm ../../hack/touched.sh $$($(TREE_BASE)) $(GO_TEST)
+	cd $(TREE) && KUBECONFIG=/dev/null EXCEPT=./util/lua/healthvm ../../hack/touched.sh $$($(TREE_BASE)) $(GO_TEST) -skip="$$SKIPPED_UPSTREAM_TESTS"
 
 test-cli: $(ARGOCD) bin/argocd-health ## Run the golden tests of argocd-health
 	$(BINARIES_ENV) $(GO_TEST) -count=1 ./test/cli
@@ -179,6 +200,10 @@ test-image: ## Build the image on stand-in bases, check it, and run its controll
 
 test-install: ## Install the last commit from a clone, an archive and plain source, and check each
 	@hack/test-install.sh
+
+test-chart: $(TOOLS)/render-chart ## Render the Helm chart in CHART with our values, and with our Kustomize component
+	$(if $(CHART),,$(error name the argo-cd chart, as in CHART=argo-cd-10.1.1.tgz))
+	chart=$$(realpath "$(CHART)") && $(GO_TEST) -count=1 -v ./test/deploy -run=RealChart -chart="$$chart" -renderer="$$PWD/$<"
 
 e2e: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Run the e2e suite on a local cluster
 	@echo "==> Running the e2e suite against $(ARGOCD)"
@@ -210,12 +235,12 @@ e2e-kind: ## Run the e2e suite on the image, in a new kind cluster; see KEEP, NO
 		$(call IF_OFFLINE,hack/offline/e2e.sh,hack/e2e-kind.sh $(GO_TEST) -count=1 -timeout=60m -v ./test/e2e) $(E2E_FLAGS)
 
 test-switch: bin/argocd bin/argocd-health $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Test what argocd-health says of stock against the stock binary
-	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_ARGOCD_STOCK="$$PWD/$(TOOLS)/argocd-stock" $(GO_TEST) -count=1 -v -run=Stock ./test/cli ./test/e2e
+	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) E2E_ARGOCD_STOCK="$$PWD/$(TOOLS)/argocd-stock" $(GO_TEST) -count=1 -v -run=Stock ./test/cli ./test/e2e ./test/operators
 
 e2e-stock: ## Run the e2e suite against stock Argo CD, which fails much of it
 	@$(MAKE) e2e ARGOCD=$(TOOLS)/argocd-stock
 
-demo: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare the stock and patched controllers on a local cluster
+demo: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare stock, the patched controller, and stock with the pack on a local cluster
 	@go run ./test/e2e/demo -stock $(TOOLS)/argocd-stock -patched bin/argocd -control-plane "$(CONTROL_PLANE_DIR)"
 
 bench: bench-checks bench-limits bench-cli bench-controller ## Run the four benchmarks below
@@ -230,8 +255,8 @@ bench-cli: $(ARGOCD) bin/argocd-health $(CONTROL_PLANE) ## Measure argocd-health
 	$(BINARIES_ENV) $(GO_TEST) -run='^$$' -bench=. -benchtime=3x ./test/cli
 	$(BINARIES_ENV) $(CONTROL_PLANE_ENV) $(GO_TEST) -run='^$$' -bench=CLI -benchtime=3x ./test/e2e
 
-bench-controller: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare the controllers on large Applications and on a busy fleet; LOAD=large or fleet picks one
-	@go run ./test/e2e/scale -stock $(TOOLS)/argocd-stock -patched bin/argocd -control-plane "$(CONTROL_PLANE_DIR)" -loads "$(LOAD)"
+bench-controller: bin/argocd $(TOOLS)/argocd-stock $(CONTROL_PLANE) ## Compare the controllers under load; LOAD=large, fleet, flips or growth picks one, PROFILES=dir keeps profiles
+	@go run ./test/e2e/scale -stock $(TOOLS)/argocd-stock -patched bin/argocd -control-plane "$(CONTROL_PLANE_DIR)" -loads "$(LOAD)" -profiles "$(PROFILES)"
 
 fuzz: ## Fuzz the key parser and the pattern matcher, each for FUZZTIME
 	$(GO_TEST) -run='^$$' -fuzz=FuzzParseKey -fuzztime=$(FUZZTIME) ./util/lua/healthmatch
@@ -279,7 +304,7 @@ bin/argocd: build/argocd.ldflags go.mod
 	@go build -C $(ARGOCD_SOURCE) -ldflags "$$(cat $<)" -o ../../$@ ./cmd
 
 # The command embeds the patches and our scripts. The hash of the tree in its flags stands for those.
-CLI_INPUTS := build/argocd-health.ldflags go.mod $(shell find *.go cmd controller internal util 2>/dev/null)
+CLI_INPUTS := build/argocd-health.ldflags go.mod $(shell find *.go cmd controller gitops-engine internal util 2>/dev/null)
 
 bin/argocd-health: $(CLI_INPUTS)
 	@echo "==> Building argocd-health"
@@ -327,6 +352,10 @@ $(TOOLS)/kustomize-controller: PACKAGE := github.com/fluxcd/kustomize-controller
 $(OPERATORS): $(OPERATORS_MODULE)/go.mod
 	@echo "==> Building $(@F) (up to 5 minutes on 2 cores with a cold cache)"
 	@go build -C $(OPERATORS_MODULE) -o "$$PWD/$@" $(PACKAGE)
+
+$(TOOLS)/render-chart: $(wildcard test/deploy/helm/*)
+	@echo "==> Building $(@F)"
+	@go build -C test/deploy/helm -o "$$PWD/$@" .
 
 # These are installed outside our module, whose replace block pins an older golang.org/x/tools.
 $(GOLANGCI_LINT): PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

@@ -54,7 +54,7 @@ test() {
 	elif [[ ${QUICK-} == 1 ]]; then
 		chosen=-run=$(tests_since "$(git rev-list --max-parents=0 HEAD)")
 	fi
-	KUBECONFIG=/dev/null "$touched" HEAD~ go test -vet=off ${chosen:+"$chosen"}
+	KUBECONFIG=/dev/null "$touched" HEAD~ go test -vet=off ${SKIPPED_UPSTREAM_TESTS:+"-skip=$SKIPPED_UPSTREAM_TESTS"} ${chosen:+"$chosen"}
 }
 
 lint_packages() {

@@ -18,13 +18,44 @@ var epoch = time.Now()
 type Observer struct {
 	checks *healthcheck.Checks
 	logCtx *log.Entry
+	// neighbourhood is nil if each resource is judged alone.
+	neighbourhood Neighbourhood
+}
+
+// Neighbourhood is the resources that one application may see. It has the application refreshed when one that was
+// looked at changes.
+type Neighbourhood interface {
+	healthcheck.Neighbours
+	// RefreshAt has the application refreshed when a grace ends, since no event comes then.
+	RefreshAt(end time.Time)
+}
+
+// Option changes how an Observer judges.
+type Option func(*Observer)
+
+// Among lets verdicts depend on other resources, unless neighbourhood is nil.
+func Among(neighbourhood Neighbourhood) Option {
+	return func(o *Observer) {
+		if neighbourhood != nil {
+			o.checks, o.neighbourhood = o.checks.Among(neighbourhood), neighbourhood
+		}
+	}
+}
+
+// InSync is for the waves and hooks of a sync that began at start.
+func InSync(start time.Time) Option {
+	return func(o *Observer) { o.checks = o.checks.InSync(start) }
 }
 
 var _ health.HealthOverride = (*Observer)(nil)
 
 // Observe returns the Observer for overrides. If it judges for an application, logCtx must have that one's fields.
-func Observe(overrides map[string]appv1.ResourceOverride, logCtx *log.Entry) *Observer {
-	return &Observer{checks: healthcheck.For(overrides), logCtx: logCtx}
+func Observe(overrides map[string]appv1.ResourceOverride, logCtx *log.Entry, opts ...Option) *Observer {
+	o := &Observer{checks: healthcheck.For(overrides), logCtx: logCtx}
+	for _, opt := range opts {
+		opt(o)
+	}
+	return o
 }
 
 // Checks returns what o observes.
@@ -40,6 +71,9 @@ func (o *Observer) Judge(obj *unstructured.Unstructured) healthcheck.Result {
 	outcome := outcomeOf(result.Status, result.Err)
 	outcome.observe(time.Since(epoch) - start)
 
+	if o.neighbourhood != nil && !result.Expires.IsZero() {
+		o.neighbourhood.RefreshAt(result.Expires)
+	}
 	if result.Err != nil {
 		countFailure(result.Check)
 		FailureOf(obj, result.Err).Log(o.logCtx)

@@ -21,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/util/lua/healthcheck"
+	"argocd-health/util/lua/healthmatch"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
@@ -95,7 +96,10 @@ func WouldFailAgain(state *appv1.OperationState, checks *healthcheck.Checks, liv
 		}
 		var text []byte
 		for _, check := range checks.Reachable(r.GroupVersionKind().GroupKind()) {
-			text = fmt.Appendf(text, "%s %t %s", check, check.UseOpenLibs, check.Script)
+			// The builds that wrote the note had no such check.
+			if check.Source != healthmatch.SourceGenericDefault {
+				text = fmt.Appendf(text, "%s %t %s", check, check.UseOpenLibs, check.Script)
+			}
 		}
 		note := appv1.Info{Name: notePrefix + "the health check of " + path.Join(r.Group, r.Kind, r.Name), Value: fmt.Sprintf("sha256:%.8x", sha256.Sum256(text))}
 		if slices.ContainsFunc(state.Operation.Info, func(info *appv1.Info) bool { return info != nil && *info == note }) {

@@ -1,4 +1,4 @@
-# Makes a root Application show the health of its children, and its sync waves wait for them. See docs/app-of-apps.md.
+# Makes a root Application show the health of its children, and its sync waves wait for them. See docs/neighbours.md#app-of-apps.
 apiVersion: v1
 kind: ConfigMap
 metadata:

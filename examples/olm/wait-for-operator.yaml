@@ -1,5 +1,5 @@
-# Holds a sync until an operator is running. Its Subscription is Healthy as soon as the ClusterServiceVersion (CSV)
-# exists, which is sooner.
+# Holds a sync until an operator is running. Use it on stock Argo CD, in a project that may not see the
+# ClusterServiceVersion (CSV), or to wait for a certain version. Otherwise the Subscription's own health does this.
 #
 # Put these in the Subscription's namespace, with the Subscription in wave 0 and the operator's own resources in wave 2.
 # Replace my-operator with the Subscription's name.

@@ -31,6 +31,7 @@ const (
 	linesFile = "util/lua/lines.txt"
 	scriptA   = scriptsDir + "/a.io/A/health.lua"
 	scriptB   = scriptsDir + "/b.io/B/health.lua"
+	scriptNew = scriptsDir + "/a.io/New/health.lua"
 )
 
 // TestMain lets the test binary stand in for the command.
@@ -189,6 +190,7 @@ func (c checkout) roundTrip() files {
 func publishReleases(t *testing.T) []string {
 	t.Helper()
 	proxy := filepath.Join(shared, "proxy")
+	listed := map[string]string{}
 	publish := func(path, version, mod string, content files) {
 		mod = "module " + path + "\n\ngo 1.21.0\n" + mod
 		all := files{"go.mod": mod, "p.go": "package p\n"}
@@ -200,6 +202,8 @@ func publishReleases(t *testing.T) []string {
 		}
 		require.NoError(t, writer.Close())
 		writeFiles(filepath.Join(proxy, path, "@v"), files{version + ".mod": mod, version + ".zip": archive.String(), version + ".info": `{"Version": "` + version + `"}`})
+		listed[path] += version + "\n"
+		writeFiles(filepath.Join(proxy, path, "@v"), files{"list": listed[path]})
 	}
 	for _, version := range []string{"v0.1.0", "v0.2.0", "v0.3.0"} {
 		for _, path := range []string{"k8s.io/client-go", "example.com/lib", "example.com/old", "example.com/tool"} {
@@ -225,5 +229,8 @@ func publishReleases(t *testing.T) []string {
 	release("v3.7.0", "v0.2.0", "example.com/lib", nil)
 	release("v3.8.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "FIVE", 1), "old.txt": "changed\n"})
 	release("v3.9.0", "v0.3.0", "example.com/lib", files{linesFile: strings.Replace(lines, "5", "five", 1), "Dockerfile": "FROM golang:1.21.10@sha256:1\n"})
+	release("v3.7.1", "v0.2.0", "example.com/lib", nil)
+	release("v3.7.2", "v0.2.0", "example.com/lib", files{scriptA: strings.Replace(lines, "2", "TWO", 1), scriptNew: "theirs\n", "other.txt": "changed\n"})
+	release("v3.10.0-rc1", "v0.3.0", "example.com/lib", nil)
 	return []string{"GOPROXY=file://" + proxy, "GOSUMDB=off", "GOPATH=" + shared, "GOCACHE=" + filepath.Join(shared, "cache"), "GOFLAGS=-modcacherw", "GIT_CONFIG_NOSYSTEM=1"}
 }

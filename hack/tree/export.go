@@ -50,17 +50,21 @@ func foldEdits() {
 func sortTopics() {
 	topics := readTopics("HEAD")
 	slices.SortStableFunc(topics, func(a, b topic) int { return comparePlaces(a.place(), b.place()) })
+	if _, err := picking(topics).try("rebase", "--quiet", "--interactive", base("HEAD")); err != nil {
+		stuck := parseMessage(tree.run("show", "--no-patch", "--format=%B", "REBASE_HEAD"))
+		tree.run("rebase", "--abort")
+		fatalf("%q cannot be sorted into %s, since it builds on a topic that would then follow it: change its trailers, or move it with `git -C %s rebase -i %s`", stuck.Subject, stuck.place(), treeDir, pinned)
+	}
+}
+
+// picking makes an interactive rebase take these topics, in this order.
+func picking(topics []topic) git {
 	todo := []string{"noop"}
 	for _, t := range topics {
 		todo = append(todo, "pick "+t.commit)
 	}
 	writeFiles(scratch, map[string]string{"todo": strings.Join(todo, "\n")})
-	editing := tree.with(`GIT_SEQUENCE_EDITOR=cp "$TODO"`, "TODO="+filepath.Join(scratch, "todo"))
-	if _, err := editing.try("rebase", "--quiet", "--interactive", base("HEAD")); err != nil {
-		stuck := parseMessage(tree.run("show", "--no-patch", "--format=%B", "REBASE_HEAD"))
-		tree.run("rebase", "--abort")
-		fatalf("%q cannot be sorted into %s, since it builds on a topic that would then follow it: change its trailers, or move it with `git -C %s rebase -i %s`", stuck.Subject, stuck.place(), treeDir, pinned)
-	}
+	return tree.with(`GIT_SEQUENCE_EDITOR=cp "$TODO"`, "TODO="+filepath.Join(scratch, "todo"))
 }
 
 // writeTopics merges what the tree has changed since syncedRef into this repository. It writes nothing if that conflicts.

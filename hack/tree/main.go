@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 func main() {
@@ -24,12 +25,16 @@ func main() {
 		"series":       func() { writeSeries(flag.Arg(1)) },
 		"rebase":       func() { rebase(flag.Arg(1)) },
 		"rebase-abort": abortRebase,
+		"releases":     printReleases,
+		"conflicts":    func() { printConflicts(flag.Arg(1)) },
+		"without":      func() { rebaseWithout(flag.Arg(1), strings.Fields(flag.Arg(2))) },
 		"ldflags":      func() { fmt.Println(argocdFlags(flag.Arg(1))) },
 		"cli-ldflags":  func() { fmt.Println(cliFlags()) },
 		"archive":      func() { writeArchive(flag.Args()[1:]) },
 	}[flag.Arg(0)]
 	if !ok {
-		fatalf("usage: tree assemble | export | alone | series DIR | rebase VERSION | rebase-abort | ldflags [TOPICS] | cli-ldflags | archive NAME FILE...")
+		fatalf("usage: tree assemble | export | alone | series DIR | rebase VERSION | rebase-abort | releases | conflicts VERSION | " +
+			"without VERSION [NAMES] | ldflags [TOPICS] | cli-ldflags | archive NAME FILE...")
 	}
 	openTree()
 	command()

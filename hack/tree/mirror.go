@@ -11,9 +11,13 @@ import (
 const scriptsDir = "resource_customizations"
 
 // mirroredDirs hold the files that have the same path here and upstream.
-var mirroredDirs = []string{"controller", scriptsDir, "util"}
+var mirroredDirs = []string{"controller", "gitops-engine", scriptsDir, "util"}
 
-var importsToUpstream = strings.NewReplacer(`"`+ourModule+"/", `"`+argoModule+"/")
+// gitops-engine is a module of its own upstream.
+var importsToUpstream = strings.NewReplacer(
+	`"`+ourModule+"/gitops-engine/", `"`+engineModule+"/",
+	`"`+ourModule+"/", `"`+argoModule+"/",
+)
 
 func isMirrored(file string) bool {
 	top, _, _ := strings.Cut(file, "/")
@@ -31,7 +35,8 @@ func importsFromUpstream(files map[string]string) *strings.Replacer {
 	var pairs []string
 	for file := range files {
 		if path.Ext(file) == ".go" {
-			pairs = append(pairs, `"`+path.Join(argoModule, path.Dir(file))+`"`, `"`+path.Join(ourModule, path.Dir(file))+`"`)
+			ours := `"` + path.Join(ourModule, path.Dir(file)) + `"`
+			pairs = append(pairs, importsToUpstream.Replace(ours), ours)
 		}
 	}
 	return strings.NewReplacer(pairs...)

@@ -13,31 +13,36 @@ import (
 // oldestRelease is the first that publishes engineModule.
 const oldestRelease = "v3.6.0"
 
-// rebase moves the topics and the pin to another release. The topics move first, by a git rebase in the tree, and
-// nothing in the repository changes until they all have. After a conflict, the same command goes on.
-func rebase(version string) {
+func checkRelease(version string) {
 	if semver.Canonical(version) != version || semver.Major(version) != semver.Major(pinned) {
-		fatalf("name a whole release with the same major version as %s, as in `make rebase ARGOCD=%[1]s`; %q is not one", pinned, version)
+		fatalf("name a whole release with the same major version as %s, as in ARGOCD=%[1]s; %q is not one", pinned, version)
 	}
 	if semver.Compare(version, oldestRelease) < 0 {
 		fatalf("the series supports Argo CD %s and later, so nothing was changed: %s does not publish gitops-engine as a module. "+
 			"Topic 1 alone can be backported; see \"Backporting topic 1\" in docs/upstream.md", oldestRelease, version)
 	}
+}
+
+// rebase moves the topics and the pin to another release. The topics move first, by a git rebase in the tree, and
+// nothing in the repository changes until they all have. After a conflict, the same command goes on.
+func rebase(version string, leftOut ...topic) {
+	checkRelease(version)
 	resuming := rebaseTarget() == version
 	if !resuming {
 		updateExported()
 	}
 	pristine, pins := importUpstream(version), pinFiles(version)
 	if !resuming {
-		replay(version, "--empty=drop", "--onto", pristine, base("HEAD"))
+		moving := slices.DeleteFunc(readTopics("HEAD"), func(t topic) bool { return indexOf(leftOut, t.Subject) >= 0 })
+		replay(picking(moving), version, "--interactive", "--empty=drop", "--onto", pristine, base("HEAD"))
 	} else if exists(gitFile("rebase-merge")) { // Otherwise it was finished with git.
 		stopAtConflict(version)
 		tree.run("add", "--update")
-		replay(version, "--continue")
+		replay(tree, version, "--continue")
 	}
 
 	kept := readTopics("HEAD")
-	dropped := slices.DeleteFunc(readTopics(syncedRef), func(t topic) bool { return indexOf(kept, t.Subject) >= 0 })
+	dropped := slices.DeleteFunc(readTopics(syncedRef), func(t topic) bool { return indexOf(slices.Concat(kept, leftOut), t.Subject) >= 0 })
 	foldEdits()
 	writeTopics()
 	for _, t := range dropped {
@@ -59,9 +64,9 @@ func rebaseTarget() string {
 }
 
 // replay runs git rebase, and explains a conflict.
-func replay(version string, args ...string) {
+func replay(g git, version string, args ...string) {
 	// After a conflict, git would take the lines of a message that start with # for comments.
-	if _, err := tree.setting("core.commentChar=\x01").try(append([]string{"rebase"}, args...)...); err != nil {
+	if _, err := g.setting("core.commentChar=\x01").try(append([]string{"rebase"}, args...)...); err != nil {
 		stopAtConflict(version)
 		check(err)
 	}

@@ -57,6 +57,9 @@ func versionFlags(files, remark string) string {
 	if edits != "" || remark == "" && files != tree.resolve(syncedRef+"^{tree}") {
 		state = "dirty"
 	}
+	if exists(leftOutFile) {
+		remark += ", without " + strings.TrimSpace(read(leftOutFile))
+	}
 
 	var flags []string
 	for _, variable := range [][2]string{

@@ -7,10 +7,10 @@ import (
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/internal/input"
 	"argocd-health/internal/judge"
+	"argocd-health/internal/neighbours"
 )
 
 // checkReport is what `check -o json` prints.
@@ -27,7 +27,8 @@ func newCheckCommand(s *streams, source *settingsSource) *cobra.Command {
 		Long: `Print each resource's health and the check that judged it, and then the health of an Application that holds them.
 
 A FILE is YAML or JSON, a directory of such files, or "-" for standard input. Hooks, and resources that the Application
-ignores, are shown but not counted.`,
+ignores, are shown but not counted. The resources are each other's neighbours: a script can ask for another's health,
+and a Progressing one is Degraded when something that it owns has failed.`,
 		Example: `  # With the built-in checks
   argocd-health check deployment.yaml
 
@@ -72,17 +73,18 @@ ignores, are shown but not counted.`,
 			j = lone.Judge
 		}
 
-		verdicts, fails := []judge.Verdict{}, false
-		err = s.eachResource(paths, "app", func(obj *unstructured.Unstructured) {
-			v := j.Verdict(obj)
+		objs, err := s.readResources(paths, "app")
+		if err != nil {
+			return err
+		}
+		around, verdicts, fails := neighbours.In(objs), []judge.Verdict{}, false
+		for _, obj := range objs {
+			v := j.Among(around).Verdict(obj)
 			verdicts = append(verdicts, v)
 			fails = fails || slices.ContainsFunc(v.Possible(), func(h judge.Health) bool { return h.NotCounted == "" && failOn.has(h.Status) })
 			if byScript && !v.Failed {
-				lone.warnOfLibraries(s, obj)
+				lone.warnOfLibraries(s, obj, around)
 			}
-		})
-		if err != nil {
-			return err
 		}
 		overall := judge.Overall(verdicts)
 		return s.finish(checkReport{Health: overall[0], Resources: verdicts}, func() {

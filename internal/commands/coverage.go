@@ -13,6 +13,7 @@ import (
 	"argocd-health/internal/output"
 	"argocd-health/internal/script"
 	"argocd-health/internal/settings"
+	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 )
 
@@ -47,13 +48,13 @@ func (c *coverage) add(text, name string, at settings.Mention) *coveredScript {
 	return c.scripts[text]
 }
 
-func (c *coverage) record(answers []answer, obj *unstructured.Unstructured) {
+func (c *coverage) record(answers []answer, obj *unstructured.Unstructured, around healthcheck.Neighbours) {
 	for _, a := range answers {
 		covered := c.addCheck(a.script)
 		if covered.Coverage == nil || covered.Lines == 0 {
 			continue
 		}
-		if result := c.target.ForScript(covered.name, covered.Tracer, a.script.UseOpenLibs).Once(obj); result.Status != nil {
+		if result := c.target.ForScript(covered.name, covered.Tracer, a.script.UseOpenLibs).Among(around).Once(obj); result.Status != nil {
 			covered.Record(result.Status.Message)
 		}
 	}

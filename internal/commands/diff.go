@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/internal/judge"
+	"argocd-health/internal/live"
 	"argocd-health/internal/output"
 	"argocd-health/internal/settings"
 )
@@ -37,12 +38,13 @@ func newDiffCommand(s *streams, source *settingsSource) *cobra.Command {
 		Use:   "diff (FILE... | --apps [NAME...])",
 		Short: "Show what switching from stock, or an edit of argocd-cm, will change",
 		Long: `List each resource whose status differs between stock Argo CD and the patched build. Where stock picks a check by
-chance, it shows every verdict that stock could give. With --old-argocd-cm-path it compares two settings on the patched
-build instead.
+chance, it shows every verdict that stock could give. With --old-argocd-cm-path it compares two settings instead, on the
+patched build or with --target stock.
 
 With --apps it reads live Applications, all in the namespace unless some are named, and the cluster's settings unless
 --argocd-cm-path is given. It adds each one's health, and the sync waves that will pass, wait or fail where they did
-not. It changes nothing. It exits with 1 if anything changes, or could not be read.`,
+not. A child Application counts with the health that it will have. It changes nothing. It exits with 1 if anything
+changes, or could not be read.`,
 		Example: `  # Before you switch
   argocd-health diff --apps -n argocd
 
@@ -50,13 +52,15 @@ not. It changes nothing. It exits with 1 if anything changes, or could not be re
   argocd-health diff resources/ --argocd-cm-path argocd-cm.yaml
 
   # For a pull request that edits argocd-cm
-  git show main:argocd-cm.yaml | argocd-health diff --apps -n argocd --old-argocd-cm-path - --argocd-cm-path argocd-cm.yaml`,
+  git show main:argocd-cm.yaml | argocd-health diff --apps -n argocd --old-argocd-cm-path - --argocd-cm-path argocd-cm.yaml
+
+  # The same edit, if you stay on stock
+  argocd-health diff resources/ --target stock --old-argocd-cm-path old.yaml --argocd-cm-path argocd-cm.yaml`,
 	}
 	s.addOutputFlag(cmd)
-	apps := newAppSource(cmd, source)
+	target, apps := targetFlag(cmd), newAppSource(cmd, source)
 	ofApps := cmd.Flags().Bool("apps", false, "Compare the live resources of Applications")
-	cmd.Flags().BoolVarP(&apps.allNamespaces, "all-namespaces", "A", false, "With --apps, take the Applications of every namespace")
-	oldPaths := cmd.Flags().StringArray(flagOldPath, nil, "Compare with these settings on the patched build, in place of stock")
+	oldPaths := cmd.Flags().StringArray(flagOldPath, nil, "Compare with these settings on the same build, in place of stock")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		source.fromCluster = source.fromCluster || *ofApps
@@ -65,35 +69,32 @@ not. It changes nothing. It exits with 1 if anything changes, or could not be re
 			return usageError(cmd, errors.New(`name a file, a directory, or "-" for standard input; or pass --apps`))
 		case len(*oldPaths) > 0 && !source.isSet():
 			return usageError(cmd, fmt.Errorf("name the new settings too, with --%s or --%s", flagPath, flagCluster))
+		case len(*oldPaths) == 0 && target() == judge.Stock:
+			return usageError(cmd, fmt.Errorf("--target stock compares two settings; name the old ones with --%s", flagOldPath))
 		case slices.Contains(*oldPaths, ""):
 			return fmt.Errorf("--%s is empty", flagOldPath)
 		}
-		parsed, err := source.load(cmd.Context(), slices.Concat(args, *oldPaths), judge.Patched)
+		parsed, err := source.load(cmd.Context(), slices.Concat(args, *oldPaths), target())
 		if err != nil {
 			return err
 		}
-		diff, sides := judge.Diff{Before: judge.Stock.New(parsed), After: judge.Patched.New(parsed)}, [2]string{"stock", "patched"}
+		diff, sides := judge.Diff{Before: judge.Stock.New(parsed), After: target().New(parsed)}, [2]string{"stock", "patched"}
 		if len(*oldPaths) > 0 {
-			old, err := source.files(*oldPaths...).load(cmd.Context(), args, judge.Patched)
+			old, err := source.files(*oldPaths...).load(cmd.Context(), args, target())
 			if errors.Is(err, settings.ErrNotFound) {
 				s.notef("note: the old settings count as empty: %v", err)
 				old = settings.Of(nil)
 			} else if err != nil {
 				return err
 			}
-			diff.Before, sides = judge.Patched.New(old), [2]string{"old", "new"}
+			diff.Before, sides = target().New(old), [2]string{"old", "new"}
 		}
 
 		report := diffReport{Changes: []judge.Change{}}
 		if *ofApps {
 			err = report.addApplications(cmd.Context(), apps, args, diff)
 		} else {
-			err = s.eachResource(args, "diff --apps", func(obj *unstructured.Unstructured) {
-				report.compared++
-				if change, ok := diff.Resource(obj); ok {
-					report.Changes = append(report.Changes, change)
-				}
-			})
+			err = report.addFiles(s, args, diff)
 		}
 		if err != nil {
 			return err
@@ -104,12 +105,31 @@ not. It changes nothing. It exits with 1 if anything changes, or could not be re
 	return cmd
 }
 
+func (r *diffReport) addFiles(s *streams, paths []string, diff judge.Diff) error {
+	objs, err := s.readResources(paths, "diff --apps")
+	if err != nil {
+		return err
+	}
+	r.compared, r.Changes = len(objs), diff.Resources(objs)
+	return nil
+}
+
 func (r *diffReport) addApplications(ctx context.Context, source *appSource, names []string, diff judge.Diff) error {
-	apps, err := source.read(ctx, names)
+	apps, err := source.read(ctx, names, diff.Before, diff.After)
+	if err != nil {
+		return err
+	}
+	defer source.printNotes()
 	defer output.ShowStatusf("")
+	// What is said of a parent is in doubt if a child was not read.
+	for _, child := range live.WithDescendants(apps...) {
+		if len(notRead(child, diff.Before, diff.After)) > 0 && !slices.Contains(apps, child) {
+			apps = append(apps, child)
+		}
+	}
 	for i, app := range apps {
 		output.ShowStatusf("Judged %d of %s", i, count(len(apps), "Application"))
-		d := appDiff{diff.Application(app), notRead(app)}
+		d := appDiff{diff.Application(app), notRead(app, diff.Before, diff.After)}
 		r.Applications, r.Changes = append(r.Applications, d), append(r.Changes, d.Changes...)
 		r.changedApps += min(1, len(d.Changes)+len(d.Waves))
 		r.unreadApps += min(1, len(d.NotRead))
@@ -119,7 +139,7 @@ func (r *diffReport) addApplications(ctx context.Context, source *appSource, nam
 			}
 		}
 	}
-	return err
+	return nil
 }
 
 func printDiff(s *streams, report diffReport, sides [2]string) {
@@ -142,11 +162,12 @@ func printDiff(s *streams, report diffReport, sides [2]string) {
 }
 
 func printAppDiff(s *streams, app appDiff, sides [2]string) {
-	change := "stays " + s.paintStatuses(app.After)
-	if len(app.NotRead) > 0 {
+	after := append([]health.HealthStatusCode{app.After}, app.Alternatives...)
+	change := "stays " + s.paintStatuses(after...)
+	if len(app.NotRead) > 0 && app.After == health.HealthStatusUnknown {
 		change = s.paintStatuses(app.After) + ", as it was not read in full"
-	} else if len(app.Before) > 1 || app.Before[0] != app.After {
-		change = s.paintStatuses(app.Before...) + " -> " + s.paintStatuses(app.After)
+	} else if !slices.Equal(app.Before, after) {
+		change = s.paintStatuses(app.Before...) + " -> " + s.paintStatuses(after...)
 	}
 	fmt.Fprintf(s.out, "Application %s: %s\n", output.Safe(app.Namespace+"/"+app.Name), change)
 	for _, reason := range app.NotRead {
@@ -157,7 +178,8 @@ func printAppDiff(s *streams, app appDiff, sides [2]string) {
 		for _, r := range wave.Resources {
 			names = append(names, kindName(r)+" "+qualifiedName(r))
 		}
-		line := fmt.Sprintf("Sync wave %d: %s -> %s, because of %s", wave.Wave, join(wave.Before, " or "), wave.After, output.List(names))
+		will := append([]judge.Outcome{wave.After}, wave.Alternatives...)
+		line := fmt.Sprintf("Sync wave %d: %s -> %s, because of %s", wave.Wave, join(wave.Before, " or "), join(will, " or "), output.List(names))
 		output.Linef(s.out, "%s", strings.TrimSuffix(line, ", because of "))
 	}
 	if printChanges(s, app.Changes, sides); len(app.Changes) == 0 {
@@ -172,7 +194,7 @@ func printChanges(s *streams, changes []judge.Change, sides [2]string) {
 	rows := [][]string{{"KIND", "NAME", "ON", s.palette.Paint(output.Plain, "STATUS"), "CHECK", "MESSAGE"}}
 	for _, change := range changes {
 		rows = append(rows, s.healthRows(append(nameCells(change.Resource), sides[0]), change.Before...)...)
-		rows = append(rows, s.healthRows([]string{"", "", sides[1]}, change.After)...)
+		rows = append(rows, s.healthRows([]string{"", "", sides[1]}, append([]judge.Health{change.After}, change.Alternatives...)...)...)
 	}
 	output.WriteTable(s.out, rows)
 	fmt.Fprintln(s.out)

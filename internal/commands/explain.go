@@ -3,8 +3,11 @@ package commands
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +18,7 @@ import (
 
 	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
+	"argocd-health/internal/neighbours"
 	"argocd-health/internal/output"
 	"argocd-health/internal/stock"
 )
@@ -22,11 +26,15 @@ import (
 // kindArgument is GROUP/KIND or a bare KIND. A version, as copied from a manifest, is accepted and ignored.
 var kindArgument = regexp.MustCompile(`^(?:([a-z0-9][a-z0-9.-]*)/)??(?:v\d+(?:(?:alpha|beta)\d+)?/)?([A-Za-z][A-Za-z0-9-]*)$`)
 
+// resourceArgument is PLURAL.GROUP, the name of a CRD.
+var resourceArgument = regexp.MustCompile(`^[a-z][a-z0-9-]*(\.[a-z0-9-]+)+$`)
+
 // explained is an item of what `explain -o json` prints.
 type explained struct {
 	kindReport
-	// Verdict is there for a resource, and not for a kind.
-	Verdict *judge.Verdict `json:"verdict,omitempty"`
+	// resource and Verdict are nil for a kind.
+	resource *unstructured.Unstructured
+	Verdict  *judge.Verdict `json:"verdict,omitempty"`
 }
 
 func newExplainCommand(s *streams, source *settingsSource) *cobra.Command {
@@ -36,7 +44,8 @@ func newExplainCommand(s *streams, source *settingsSource) *cobra.Command {
 		Long: `List every check that matches, in order, with the winner and why each other lost. It also says what an override hides,
 and points at keys that nearly match.
 
-A kind in the core group is written alone. Given resources, it also runs the winner, and can tell a Crossplane composite.`,
+A kind in the core group is written alone. The name of a CRD, such as certificates.cert-manager.io, stands for its kind
+if a built-in check or a key names that. Given resources, it also runs the winner, and can tell a Crossplane composite.`,
 		Example: `  argocd-health explain s3.aws.upbound.io/Bucket --argocd-cm-path argocd-cm.yaml
   argocd-health explain Pod --load-cluster-settings -n argocd
   kubectl get xdatabase orders -o yaml --show-managed-fields | argocd-health explain -`,
@@ -54,16 +63,29 @@ A kind in the core group is written alone. Given resources, it also runs the win
 		j := target().New(parsed)
 		report := kindReporter(parsed, j)
 		all := []explained{}
+		var objs []*unstructured.Unstructured
 		for _, arg := range args {
-			if gk, ok := asKind(arg); ok {
+			gk, ok := asKind(arg)
+			if !ok && isResourceName(arg) {
+				if gk, ok = keys.KindOfResource(arg, slices.Sorted(maps.Keys(parsed.Keys))); !ok {
+					return fmt.Errorf("%s: no such file, and no built-in check or key names a kind of that plural; write GROUP/KIND", arg)
+				}
+			}
+			if ok {
 				all = append(all, explained{kindReport: report(keys.NewResource(gk))})
 				continue
 			}
 			err := s.resources().Each([]string{arg}, func(obj *unstructured.Unstructured) {
-				all = append(all, explained{kindReport: report(obj), Verdict: new(j.Verdict(obj))})
+				all, objs = append(all, explained{kindReport: report(obj), resource: obj}), append(objs, obj)
 			})
 			if err != nil {
 				return err
+			}
+		}
+		among := j.Among(neighbours.In(objs))
+		for i, e := range all {
+			if e.resource != nil {
+				all[i].Verdict = new(among.Verdict(e.resource))
 			}
 		}
 
@@ -95,6 +117,12 @@ func asKind(arg string) (schema.GroupKind, bool) {
 	}
 	_, isNear := keys.NearMissOfKnown(keys.Name(gk))
 	return gk, isCapitalized || isNear || strings.Contains(gk.Group, ".")
+}
+
+// isResourceName reports whether an argument is the name of a CRD, and not a path or a mistyped one.
+func isResourceName(arg string) bool {
+	_, err := os.Stat(arg)
+	return err != nil && resourceArgument.MatchString(arg) && !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(arg))
 }
 
 // completeKinds leaves the shell to complete files when no kind fits.
@@ -155,6 +183,8 @@ func printVerdict(s *streams, h judge.Health, nameCheck bool) {
 	case h.Status == "" && !h.Blank:
 		fmt.Fprintln(s.out, "The check returned nil, so this resource has no health.")
 		return
+	case h.Cause != nil:
+		output.Linef(s.out, "The check said Progressing, but it owns a resource that has been Degraded for the whole grace.")
 	case h.Stale != "":
 		output.Linef(s.out, "The script said %s, but the status is about an older spec, so the stale guard decided.", h.Stale)
 	case !h.Expires.IsZero():

@@ -64,6 +64,10 @@ func newKindReport(parsed *settings.Settings, gk schema.GroupKind, explanation h
 		report.add(parsed, explanation.Winner, "")
 	}
 	for _, loser := range explanation.Losers {
+		// The default stands behind every script of a custom kind, but only nextHealth() reaches it.
+		if loser.Check.Source == healthmatch.SourceGenericDefault && !healthvm.NamesNextHealth(explanation.Winner.Script) {
+			continue
+		}
 		report.add(parsed, loser.Check, loser.Reason)
 		report.ByChance = report.ByChance || loser.Reason == stock.ByChance
 	}
@@ -93,7 +97,7 @@ func (r *kindReport) add(parsed *settings.Settings, check healthmatch.Check, los
 			return // Nobody wrote this key: Argo CD's parser adds it, to ignore differences in the status.
 		}
 		c.Where = mention(key).Place.String()
-	} else if check.IsGeneric() {
+	} else if check.IsGeneric() && check.Source != healthmatch.SourceGenericDefault {
 		_, at := parsed.Generic()
 		c.Where = at.Place.String()
 	}

@@ -34,7 +34,7 @@ Sound settings print nothing. Each FILE is linted by itself, as a script if its 
 files give together, name each with --argocd-cm-path.
 
 An error is a setting that Argo CD refuses or ignores, or a script that cannot run. A warning is a rule that works, but
-hardly as meant. Each script is run on a resource with no status.`,
+hardly as meant. Each script is run on made-up resources: a new one, and some with its conditions in either order.`,
 		Example: `  argocd-health lint --strict --argocd-cm-path argocd-cm.yaml
   argocd-health lint health.lua
   helm template argocd argo/argo-cd -f values.yaml | argocd-health lint - --target stock
@@ -76,8 +76,12 @@ hardly as meant. Each script is run on a resource with no status.`,
 		add := func(findings []settings.Finding, err error) {
 			errs = append(errs, err)
 			for _, f := range findings {
-				if !ignored.has(f.Rule) {
-					f.Key, f.Problem, f.Remedy = output.Cut(f.Key), output.Cut(f.Problem), output.Cut(f.Remedy)
+				f.Key, f.Problem, f.Remedy = output.Cut(f.Key), output.Cut(f.Problem), output.Cut(f.Remedy)
+				switch {
+				case ignored.has(f.Rule):
+				case f.IsNote:
+					s.notef("note: %s: %q: %s; %s", f.Place, f.Key, f.Problem, f.Remedy)
+				default:
 					items = append(items, lintItem{Severity: f.Rule.Severity(), Finding: f})
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"argocd-health/internal/input"
 	"argocd-health/internal/judge"
 	"argocd-health/internal/script"
+	"argocd-health/util/lua/healthcheck"
 )
 
 // loneScript is a health.lua that is tried with no argocd-cm.
@@ -26,8 +27,8 @@ func newLoneScript(cmd *cobra.Command, file input.File, target judge.Target, use
 }
 
 // warnOfLibraries is for a resource that the script has judged without an error. It warns once.
-func (l *loneScript) warnOfLibraries(s *streams, obj *unstructured.Unstructured) {
-	if l.closed != nil && l.closed.Once(obj).Err != nil {
+func (l *loneScript) warnOfLibraries(s *streams, obj *unstructured.Unstructured, around healthcheck.Neighbours) {
+	if l.closed != nil && l.closed.Among(around).Once(obj).Err != nil {
 		s.warnLastf("%s works only because Lua's libraries were open. %s", l.file.Name, openLibsAdvice)
 		l.closed = nil
 	}

@@ -16,6 +16,7 @@ import (
 	"argocd-health/internal/input"
 	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
+	"argocd-health/internal/neighbours"
 	"argocd-health/internal/output"
 )
 
@@ -28,7 +29,7 @@ type testRun struct {
 	// coverage is nil unless it is asked for.
 	coverage                    *coverage
 	verbose, statusOnly, update bool
-	junit                       output.JUnit
+	junit                       *output.JUnit
 	passed, failed, updated     int
 }
 
@@ -46,7 +47,9 @@ func newTestCommand(s *streams, source *settingsSource) *cobra.Command {
         message: it is ready
 
 Given settings, each resource is judged by the check that wins there, with that key's useOpenLibs. Without, it is
-judged by the health.lua beside the suite, or else by the built-in checks. Finding no tests is an error.`,
+judged by the health.lua beside the suite, or else by the built-in checks. Finding no tests is an error.
+
+A test judges the first resource in its input. Any others in that file are its neighbours.`,
 		Example: `  # Scripts beside their suites
   argocd-health test resource_customizations/
 
@@ -75,6 +78,7 @@ judged by the health.lua beside the suite, or else by the built-in checks. Findi
 		if *wantsCoverage {
 			run.coverage = newCoverage(parsed, target())
 		}
+		run.junit = output.NewJUnit()
 		var errs []error
 		for _, dir := range dirs {
 			paths, err := input.FindSuites(dir)
@@ -117,13 +121,13 @@ func (run *testRun) suite(path string) error {
 	var errs []error
 	failedBefore, updates, scripts := run.failed, map[int]answer{}, map[string]*loneScript{}
 	for i, test := range suite.Tests {
-		obj, err := suite.Resource(test)
+		objs, err := suite.Resources(test)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: test %d: %s", path, i+1, output.Cut(err.Error())))
 			run.fail(path, test, "not run: its input cannot be read")
 			continue
 		}
-		script := suite.ScriptPath(keys.Name(obj.GroupVersionKind().GroupKind()))
+		script := suite.ScriptPath(keys.Name(objs[0].GroupVersionKind().GroupKind()))
 		if run.loneScript != nil && script != "" && scripts[script] == nil {
 			file, err := input.ReadFile(script)
 			if err != nil {
@@ -131,7 +135,7 @@ func (run *testRun) suite(path string) error {
 			}
 			scripts[script] = run.loneScript(file)
 		}
-		if got, isUpdate := run.test(suite, test, obj, scripts[script]); isUpdate {
+		if got, isUpdate := run.test(suite, test, objs, scripts[script]); isUpdate {
 			updates[i] = got
 		}
 	}
@@ -169,16 +173,17 @@ func (run *testRun) save(suite *input.Suite, updates map[int]answer) error {
 	return err
 }
 
-// test judges obj by the lone script, or by the check that wins if that is nil. It reports the outcome, unless the
-// answer is one to write into the suite.
-func (run *testRun) test(suite *input.Suite, test input.Test, obj *unstructured.Unstructured, lone *loneScript) (got answer, isUpdate bool) {
-	j := run.judge
+// test judges the first of objs by the lone script, or by the check that wins if that is nil. It reports the outcome,
+// unless the answer is one to write into the suite.
+func (run *testRun) test(suite *input.Suite, test input.Test, objs []*unstructured.Unstructured, lone *loneScript) (got answer, isUpdate bool) {
+	obj, around := objs[0], neighbours.In(objs)
+	j := run.judge.Among(around)
 	if lone != nil {
-		j = lone.Judge
+		j = lone.Among(around)
 	}
 	answers := answersOf(j, obj)
 	if run.coverage != nil {
-		run.coverage.record(answers, obj)
+		run.coverage.record(answers, obj, j.Answers(obj))
 	}
 	got, isWrong := run.otherThan(test.HealthStatus, answers)
 	_, isByChance := run.otherThan(got.status, answers)
@@ -202,7 +207,7 @@ func (run *testRun) test(suite *input.Suite, test input.Test, obj *unstructured.
 		return got, false
 	}
 	if lone != nil && !got.failed {
-		lone.warnOfLibraries(run.streams, obj)
+		lone.warnOfLibraries(run.streams, obj, around)
 	}
 	return got, isUpdate
 }

@@ -3,6 +3,7 @@ package commands
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
@@ -12,35 +13,41 @@ import (
 
 	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
+	"argocd-health/internal/live"
 	"argocd-health/internal/output"
 )
 
 // This file is how every command reads resources from files, and prints their verdicts.
 
-// eachResource visits the resources in paths, and warns of what a user could take for more than it is.
-func (s *streams) eachResource(paths []string, instead string, visit func(*unstructured.Unstructured)) error {
-	var total int
+// readResources returns the resources in paths, and warns of what a user could take for more than it is.
+func (s *streams) readResources(paths []string, instead string) ([]*unstructured.Unstructured, error) {
+	var objs []*unstructured.Unstructured
+	err := s.resources().Each(paths, func(obj *unstructured.Unstructured) { objs = append(objs, obj) })
 	var applications []string
-	err := s.resources().Each(paths, func(obj *unstructured.Unstructured) {
-		if total++; judge.IsApplication(obj) {
+	given := live.Among(objs)
+	for _, obj := range objs {
+		if live.IsApplication(obj) && (given[obj] == nil || slices.ContainsFunc(given[obj].Resources, func(r live.Resource) bool { return r.Live == nil })) {
 			applications = append(applications, obj.GetName())
 		}
-		visit(obj)
-	})
+	}
 	switch {
 	case err != nil:
-	case total == 0:
+	case len(objs) == 0:
 		s.warnf("the list of resources is empty")
 	case len(applications) == 1:
 		s.warnLastf("the resources of the Application %s were not judged; for those, run: argocd-health %s %[1]s", applications[0], instead)
 	case len(applications) > 1:
 		s.warnLastf("the resources of the %d Applications were not judged; for those, run: argocd-health %s NAME", len(applications), instead)
 	}
-	return err
+	return objs, err
+}
+
+func (s *streams) verdictHeader() []string {
+	return []string{"KIND", "NAME", s.palette.Paint(output.Plain, "STATUS"), "CHECK", "MESSAGE"}
 }
 
 func (s *streams) printVerdicts(verdicts []judge.Verdict) {
-	rows := [][]string{{"KIND", "NAME", s.palette.Paint(output.Plain, "STATUS"), "CHECK", "MESSAGE"}}
+	rows := [][]string{s.verdictHeader()}
 	for _, v := range verdicts {
 		rows = append(rows, s.healthRows(nameCells(v.Resource), v.Possible()...)...)
 	}

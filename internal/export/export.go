@@ -1,5 +1,6 @@
 // Package export writes an argocd-cm with which stock Argo CD chooses the same checks as the patched one. Stock picks
 // among wildcard keys by chance, but looks at exact keys first, so each kind in use is given one. That is called a pin.
+// Or it writes the pack, which needs no list of kinds.
 package export
 
 import (
@@ -17,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/export/pack"
 	"argocd-health/internal/input"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/settings"
@@ -38,7 +40,7 @@ const StockScripts = "stock"
 // Result is the exported settings, in the shape that they were given in.
 type Result struct {
 	YAML string
-	// Pinned counts the exact keys that were given a script.
+	// Pinned counts the keys that were given a script.
 	Pinned int
 	// TooLarge says that Kubernetes would refuse it. The warnings say so too.
 	TooLarge bool
@@ -48,26 +50,38 @@ type Result struct {
 // Run gives an exact key to each kind that a wildcard key judges, or a built-in script of one of scriptSets. A
 // new key holds only the script and its flag, so it changes nothing but health.
 func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets []string) (*Result, error) {
-	checks := parsed.Checks()
 	pins := map[string]healthmatch.Check{}
+	var unscripted []string
 	toStock := slices.Contains(scriptSets, StockScripts)
-	for _, gk := range slices.SortedFunc(maps.Keys(inUse), keys.CompareKinds) {
-		name := keys.Name(gk)
-		if !keys.IsExact(name) || keys.ParseName(name) != gk {
-			return nil, fmt.Errorf("%q is not a valid kind, and as a key it would match others", name)
-		}
-		switch check := checks.CheckFor(inUse.sample(gk)); {
+	err := inUse.each(parsed.Checks(), func(name string, check healthmatch.Check) {
+		switch {
 		case toStock && check.Source != "" && check.Source != healthmatch.SourceGo && !keys.IsOverride(check):
-			pins[name] = stockCheck(gk)
+			pins[name] = stockCheck(keys.ParseName(name))
 		case !toStock && needsPin(check, scriptSets):
 			pins[name] = check
+		case check.Source == healthmatch.SourceGenericDefault:
+			unscripted = append(unscripted, name)
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
+	result, err := write(ctx, parsed, pins, nil, "export fewer kinds")
+	if err == nil && !toStock {
+		result.warnOfOverlap(parsed.Overrides)
+		result.warnOfWhatStockLacks(parsed, unscripted)
+		result.warnOfNextHealth(pins)
+	}
+	return result, err
+}
 
+// write returns the settings with the pins and the other settings. shrink is the advice for a result that is too large.
+func write(ctx context.Context, parsed *settings.Settings, pins map[string]healthmatch.Check, other map[string]string, shrink string) (*Result, error) {
 	data, err := withPins(parsed.ConfigMap, pins)
 	if err != nil {
 		return nil, err
 	}
+	maps.Copy(data, other)
 	if err := verify(ctx, data, pins); err != nil {
 		return nil, err
 	}
@@ -83,12 +97,7 @@ func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets
 	if _, had := parsed.Data[settings.Customizations]; parsed.IsPatch() && !had && len(pins) > 0 {
 		result.warnf("the patch now replaces %s; if its base sets that, name the base first, with another --argocd-cm-path", settings.Customizations)
 	}
-	result.warnOfSize(data, pins)
-	if !toStock {
-		result.warnOfOverlap(parsed.Overrides)
-		result.warnOfWhatStockLacks(parsed)
-		result.warnOfNextHealth(pins)
-	}
+	result.warnOfSize(data, pins, shrink)
 	return result, nil
 }
 
@@ -114,7 +123,7 @@ func needsPin(check healthmatch.Check, scriptSets []string) bool {
 }
 
 // withPins adds the pins to resource.customizations. Split keys would not do: they cannot share a script through an
-// anchor, and their length is limited.
+// anchor, and their length is limited. A pin with no script takes the key's script out.
 func withPins(original *settings.ConfigMap, pins map[string]healthmatch.Check) (map[string]string, error) {
 	data := map[string]string{}
 	maps.Copy(data, original.Data)
@@ -140,19 +149,48 @@ func withPins(original *settings.ConfigMap, pins map[string]healthmatch.Check) (
 		if fields[settings.FieldScript] = check.Script; check.UseOpenLibs {
 			fields[settings.FieldOpenLibs] = true
 		}
-		entries[name] = fields
-		// A split key with an empty script, or only a flag, had no effect, but would overwrite the pin.
-		for split, value := range map[string]string{settings.SplitKey(name): check.Script, settings.SplitOpenLibsKey(name): strconv.FormatBool(check.UseOpenLibs)} {
-			if _, ok := data[split]; ok && original.IsPlain() {
-				delete(data, split)
-			} else if ok {
-				data[split] = value // It may come from a file that is not written back.
+		// A split key would overwrite the pin. If it may come from a file that is not written back, it takes the pin's value.
+		for _, split := range splitNames(name) {
+			script, flag := settings.SplitKey(split), settings.SplitOpenLibsKey(split)
+			if original.IsPlain() {
+				delete(data, script)
+				delete(data, flag)
 			}
+			if _, ok := data[flag]; ok {
+				data[flag] = strconv.FormatBool(check.UseOpenLibs)
+			}
+			if _, ok := data[script]; ok {
+				data[script] = check.Script
+				delete(fields, settings.FieldScript)
+			}
+		}
+		if check.Script == "" {
+			delete(fields, settings.FieldScript)
+		}
+		if entries[name] = fields; len(fields) == 0 {
+			delete(entries, name)
+		}
+	}
+	// The user has put a split key over a script of the pack. The flag stays, since that key now has it.
+	for name, entry := range entries {
+		fields, _ := entry.(map[string]any)
+		if script, _ := fields[settings.FieldScript].(string); pins[name].Script == "" && data[settings.SplitKey(name)] != "" && pack.IsUnedited(name, script) {
+			delete(fields, settings.FieldScript)
 		}
 	}
 	w := writer{shared: map[string]*yaml.Node{}}
-	data[settings.Customizations], err = yamlnode.Encode(w.node("", entries))
+	mapping := w.node("", entries)
+	keepComments(data[settings.Customizations], mapping)
+	data[settings.Customizations], err = yamlnode.Encode(mapping)
 	return data, err
+}
+
+// splitNames returns the ways in which a split key can name a key.
+func splitNames(key string) []string {
+	if key == "*/*" {
+		return []string{key, "all"}
+	}
+	return []string{key}
 }
 
 // verify parses the result as Argo CD will, because its YAML library refuses too many aliases.

@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"k8s.io/client-go/discovery"
 
 	"argocd-health/internal/keys"
+	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
 )
 
@@ -53,6 +55,18 @@ func (u InUse) Discover(client discovery.DiscoveryInterface) error {
 	}
 	if err != nil {
 		return fmt.Errorf("cannot list the cluster's kinds: %w", err)
+	}
+	return nil
+}
+
+// each visits the kinds in order, each by its exact key, with the check that judges it.
+func (u InUse) each(checks *healthcheck.Checks, visit func(name string, check healthmatch.Check)) error {
+	for _, gk := range slices.SortedFunc(maps.Keys(u), keys.CompareKinds) {
+		name := keys.Name(gk)
+		if !keys.IsExact(name) || keys.ParseName(name) != gk {
+			return fmt.Errorf("%q is not a valid kind, and as a key it would match others", name)
+		}
+		visit(name, checks.CheckFor(u.sample(gk)))
 	}
 	return nil
 }

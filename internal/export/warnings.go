@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validation"
 
 	"argocd-health/internal/keys"
+	"argocd-health/internal/output"
 	"argocd-health/internal/script"
 	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthmatch"
@@ -24,11 +26,11 @@ func (r *Result) warnf(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (r *Result) warnOfSize(data map[string]string, pins map[string]healthmatch.Check) {
+func (r *Result) warnOfSize(data map[string]string, pins map[string]healthmatch.Check, shrink string) {
 	size := settings.Size(data)
 	switch r.TooLarge = size > settings.MaxBytes; {
 	case r.TooLarge:
-		r.warnf("the data is %d KiB, over the size limit of 1 MiB for a ConfigMap; export fewer kinds", size>>10)
+		r.warnf("the data is %d KiB, over the size limit of 1 MiB for a ConfigMap; %s", size>>10, shrink)
 	case size > nearLimit:
 		r.warnf("the data is %d KiB, near the size limit of 1 MiB for a ConfigMap", size>>10)
 	}
@@ -40,7 +42,7 @@ func (r *Result) warnOfSize(data map[string]string, pins map[string]healthmatch.
 		expanded += len(check.Script)
 	}
 	if expanded > maxExpanded {
-		r.warnf("the shared scripts expand to %d KiB, which Argo CD parses on every refresh; export only the kinds that you use", expanded>>10)
+		r.warnf("the shared scripts expand to %d KiB, which Argo CD parses on every refresh; %s", expanded>>10, shrink)
 	}
 }
 
@@ -66,18 +68,23 @@ func (r *Result) warnOfOverlap(overrides settings.Overrides) {
 	}
 }
 
-func (r *Result) warnOfWhatStockLacks(parsed *settings.Settings) {
-	if entries, _ := parsed.Generic(); len(entries) > 0 {
+// warnOfWhatStockLacks takes the kinds in use that the generic check judges by default.
+func (r *Result) warnOfWhatStockLacks(parsed *settings.Settings, unscripted []string) {
+	if len(unscripted) > 0 {
+		r.warnf("stock has no generic check, so these kinds have no health there: %s", output.List(unscripted))
+	}
+	if entries, _ := parsed.Generic(); healthmatch.EnablesGeneric(entries) {
 		r.warnf("stock ignores %s, so the kinds that it covers have no health there", healthmatch.GenericKey)
 	}
 	for _, key := range slices.Sorted(maps.Keys(parsed.Keys)) {
 		text := parsed.Overrides[key].HealthLua
-		if !healthvm.NamesNextHealth(text) {
-			continue
-		}
-		if loaded, err := script.Load(text); err == nil &&
-			slices.ContainsFunc(loaded.Mistakes(true), func(m script.Mistake) bool { return m.Rule == settings.NotOnStock }) {
-			r.warnf("the script of %q fails on stock, which has no nextHealth(); call it only after: if nextHealth then", key)
+		for _, name := range script.AddedFunctions {
+			if !strings.Contains(text, name) {
+				continue
+			}
+			if loaded, err := script.Load(text); err == nil && loaded.UnguardedCall(name) > 0 {
+				r.warnf("the script of %q fails on stock, which has no %s(); call it only after: if %[2]s then", key, name)
+			}
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/utils/kube"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -107,8 +108,8 @@ func (s *Suite) beside(name string) string {
 	return filepath.Join(filepath.Dir(s.Path), name)
 }
 
-// Resource reads the input of a test.
-func (s *Suite) Resource(test Test) (*unstructured.Unstructured, error) {
+// Resources reads the input of a test: the resource to judge, and then its neighbours. Argo CD's own tests read only the first.
+func (s *Suite) Resources(test Test) ([]*unstructured.Unstructured, error) {
 	file, err := ReadFile(s.beside(test.InputPath))
 	if err != nil {
 		return nil, err
@@ -117,10 +118,19 @@ func (s *Suite) Resource(test Test) (*unstructured.Unstructured, error) {
 	if err := file.EachResource(func(obj *unstructured.Unstructured) { objects = append(objects, obj) }); err != nil {
 		return nil, err
 	}
-	if len(objects) != 1 {
-		return nil, fmt.Errorf("%s: a test's input must be one resource, and this is %d", file.Name, len(objects))
+	if len(objects) == 0 {
+		return nil, fmt.Errorf("%s: the list of resources is empty", file.Name)
 	}
-	return objects[0], nil
+	// Several states of one resource are meant as several tests, and all but the first would pass unseen.
+	seen := map[kube.ResourceKey]bool{}
+	for _, obj := range objects {
+		key := kube.GetResourceKey(obj)
+		if seen[key] {
+			return nil, fmt.Errorf("%s: it has %s %q twice; a test's input is one resource, and then its neighbours", file.Name, key.Kind, key.Name)
+		}
+		seen[key] = true
+	}
+	return objects, nil
 }
 
 // ScriptPath returns the health.lua beside the suite, or "" if there is none. In a wildcard directory, GROUP/_, the

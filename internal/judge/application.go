@@ -34,9 +34,19 @@ type Application struct {
 	Verdicts []Verdict
 }
 
-// Application judges the live resources of app. What could not be read is Unknown.
-func (j *Judge) Application(app *live.Application) Application {
+// JudgesApplications reports whether a child Application has a health, which takes a check in the settings.
+func (j *Judge) JudgesApplications() bool {
+	return j.hasCheck(appv1.ApplicationSchemaGroupVersionKind.GroupKind())
+}
+
+// Misses reports whether a resource was not read, and may have a health.
+func (j *Judge) Misses(r live.Resource) bool {
+	return r.NotRead != "" && (!r.Withheld || j.hasCheck(r.GroupVersionKind().GroupKind()) || r.OfCrossplane && j.stock == nil)
+}
+
+func (j *Judge) judgeResources(app *live.Application) Application {
 	judged := Application{Verdicts: make([]Verdict, len(app.Resources))}
+	j = j.around(app)
 	var isExpected, exists bool
 	for i, r := range app.Resources {
 		v := j.liveVerdict(app, r)
@@ -58,18 +68,31 @@ func (j *Judge) Application(app *live.Application) Application {
 func (j *Judge) liveVerdict(app *live.Application, r live.Resource) Verdict {
 	v := Verdict{Resource: Resource{r.Group, r.Kind, r.Namespace, r.Name}}
 	switch {
-	case r.NotRead != "":
-		v.Status, v.Message, v.NotRead = health.HealthStatusUnknown, "not read: "+r.NotRead, true
+	case j.Misses(r):
+		if v.Status, v.Message, v.NotRead = health.HealthStatusUnknown, "not read: "+r.NotRead, true; r.Hook {
+			v.NotCounted = isHook
+		}
 	case r.Live == nil && r.Hook:
 		v.NotCounted = isHook
+	case r.Withheld && !isReportedMissing(app, r):
+		// It has no health, whatever it holds.
 	case r.Live == nil:
 		v.Status, v.NotCounted = health.HealthStatusMissing, missing
+	case r.Child == app || app.UID != "" && r.Live.GetUID() == app.UID:
+		v = j.Verdict(r.Live)
+		v.NotCounted, v.Alternatives = itself, nil
 	default:
-		if v = j.Verdict(r.Live); app.UID != "" && r.Live.GetUID() == app.UID {
-			v.NotCounted, v.Alternatives = itself, nil
-		}
+		v = j.childVerdict(r.Live, r.Child)
 	}
 	return v
+}
+
+// isReportedMissing takes the controller's word, which depends on no check.
+func isReportedMissing(app *live.Application, r live.Resource) bool {
+	if r.Health != nil {
+		return r.Health.Status == health.HealthStatusMissing
+	}
+	return r.Status != appv1.SyncStatusCodeSynced && app.Status.Health.Status == health.HealthStatusMissing
 }
 
 // Overall returns each health that an Application of these resources can have, the worst first.
@@ -101,11 +124,6 @@ func possibleWorst[T comparable](choices [][]T, compare func(a, b T) int) []T {
 	return slices.Compact(possible)
 }
 
-// IsApplication reports whether obj is an Argo CD Application.
-func IsApplication(obj *unstructured.Unstructured) bool {
-	return obj.GroupVersionKind().GroupKind() == appv1.ApplicationSchemaGroupVersionKind.GroupKind()
-}
-
 func whyNotCounted(obj *unstructured.Unstructured, status health.HealthStatusCode) string {
 	switch {
 	case hook.Skip(obj):
@@ -114,7 +132,7 @@ func whyNotCounted(obj *unstructured.Unstructured, status health.HealthStatusCod
 		return isHook
 	case obj.GetAnnotations()[common.AnnotationIgnoreHealthCheck] == "true":
 		return ignored
-	case IsApplication(obj) && (status == health.HealthStatusMissing || status == health.HealthStatusUnknown):
+	case live.IsApplication(obj) && (status == health.HealthStatusMissing || status == health.HealthStatusUnknown):
 		return child
 	}
 	return ""

@@ -1,15 +1,15 @@
 package judge
 
 import (
-	"slices"
-
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"argocd-health/internal/live"
+	"argocd-health/internal/neighbours"
 )
 
-// Diff compares two Judges. After must be of the patched build, which leaves nothing to chance.
+// Diff compares two Judges.
 type Diff struct{ Before, After *Judge }
 
 // Change is a resource whose status is, or can be, another after than before.
@@ -18,33 +18,57 @@ type Change struct {
 	// Application is NAMESPACE/NAME, for a resource that was found through one.
 	Application string   `json:"application,omitempty"`
 	Before      []Health `json:"before"`
-	After       Health   `json:"after"`
+	// After is the worst, and Alternatives are the others that stock may give by chance.
+	After        Health   `json:"after"`
+	Alternatives []Health `json:"alternatives,omitempty"`
 }
 
 // ApplicationDiff is an Application before and after.
 type ApplicationDiff struct {
-	Namespace string                    `json:"namespace"`
-	Name      string                    `json:"name"`
-	Before    []health.HealthStatusCode `json:"before"`
-	After     health.HealthStatusCode   `json:"after"`
-	Waves     []WaveChange              `json:"waves"`
-	Changes   []Change                  `json:"-"`
+	Namespace    string                    `json:"namespace"`
+	Name         string                    `json:"name"`
+	Before       []health.HealthStatusCode `json:"before"`
+	After        health.HealthStatusCode   `json:"after"`
+	Alternatives []health.HealthStatusCode `json:"alternatives,omitempty"`
+	Waves        []WaveChange              `json:"waves"`
+	Changes      []Change                  `json:"-"`
 }
 
-// Resource returns false if nothing changes for obj but, perhaps, the message.
-func (d Diff) Resource(obj *unstructured.Unstructured) (Change, bool) {
-	return changeOf(d.Before.Verdict(obj), d.After.Verdict(obj))
+// Resources compares objs, which are each other's neighbours, and the resources of the Applications among them.
+func (d Diff) Resources(objs []*unstructured.Unstructured) []Change {
+	around, apps := neighbours.In(objs), live.Among(objs)
+	verdict := func(j *Judge, obj *unstructured.Unstructured) Verdict {
+		if j = j.Among(around); apps[obj] != nil && j.JudgesApplications() {
+			j.Application(apps[obj])
+		}
+		return j.childVerdict(obj, apps[obj])
+	}
+	changes := []Change{}
+	for _, obj := range objs {
+		if change, ok := changeOf(verdict(d.Before, obj), verdict(d.After, obj)); ok {
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }
 
+// changeOf returns false if nothing is known to change but, perhaps, the message.
 func changeOf(before, after Verdict) (Change, bool) {
-	change := Change{Resource: after.Resource, Before: before.Possible(), After: after.Health}
-	return change, slices.ContainsFunc(change.Before, func(h Health) bool { return h.Status != after.Status || h.Blank != after.Blank })
+	statuses := func(v Verdict) sets.Set[Health] {
+		set := sets.New[Health]()
+		for _, h := range v.Possible() {
+			set.Insert(Health{Status: h.Status, Blank: h.Blank})
+		}
+		return set
+	}
+	change := Change{Resource: after.Resource, Before: before.Possible(), After: after.Health, Alternatives: after.Alternatives}
+	return change, !before.NotRead && !after.NotRead && !statuses(before).Equal(statuses(after))
 }
 
 // Application compares the health of app, of its resources, and what a sync would do at each wave.
 func (d Diff) Application(app *live.Application) ApplicationDiff {
 	before, after := d.Before.Application(app), d.After.Application(app)
-	diff := ApplicationDiff{Namespace: app.Namespace, Name: app.Name, Before: before.Health, After: after.Health[0]}
+	diff := ApplicationDiff{Namespace: app.Namespace, Name: app.Name, Before: before.Health, After: after.Health[0], Alternatives: after.Health[1:]}
 	for i := range app.Resources {
 		if change, ok := changeOf(before.Verdicts[i], after.Verdicts[i]); ok {
 			change.Application = app.Namespace + "/" + app.Name

@@ -8,11 +8,15 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"argocd-health/internal/keys"
+	"argocd-health/internal/live"
 	"argocd-health/internal/settings"
 	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
 // Target is a build of Argo CD.
@@ -32,30 +36,47 @@ type Judge struct {
 	// One of the two is set.
 	patched *healthcheck.Checks
 	stock   *stock.Checks
-	// file names the only override, in a Judge for one script.
-	file string
+	// data is that of argocd-cm.
+	data map[string]string
+	// neighbours is nil if each resource is judged alone.
+	neighbours healthcheck.Neighbours
+	// applications has each that was judged.
+	applications map[*live.Application]Application
+	// file names the only override, in a Judge for one script. forKind gives checks that have it for one kind alone.
+	file    string
+	forKind func(schema.GroupKind) *healthcheck.Checks
 }
 
 // New returns the Judge of a build with these settings.
 func (t Target) New(parsed *settings.Settings) *Judge {
+	j := &Judge{data: parsed.Data, applications: map[*live.Application]Application{}}
 	if t == Stock {
-		return &Judge{stock: stock.For(parsed.Overrides)}
+		j.stock = stock.For(parsed.Overrides)
+	} else {
+		j.patched = parsed.Checks()
 	}
-	return &Judge{patched: parsed.Checks()}
+	return j
 }
 
-// ForScript returns a Judge that gives every resource to one script, as if argocd-cm had it for each kind.
+// ForScript returns a Judge that gives every resource to one script, as if argocd-cm had it for that resource's
+// kind. Neighbours of other kinds keep their built-in checks.
 func (t Target) ForScript(file, script string, useOpenLibs bool) *Judge {
 	// An empty script would count as none.
-	j := t.New(settings.Of(settings.Overrides{"*": {HealthLua: cmp.Or(script, "return"), UseOpenLibs: useOpenLibs}}))
-	j.file = file
+	override := appv1.ResourceOverride{HealthLua: cmp.Or(script, "return"), UseOpenLibs: useOpenLibs}
+	j, made := t.New(settings.Of(settings.Overrides{"*": override})), map[schema.GroupKind]*healthcheck.Checks{}
+	j.file, j.forKind = file, func(gk schema.GroupKind) *healthcheck.Checks {
+		if made[gk] == nil {
+			made[gk] = settings.Of(settings.Overrides{keys.Name(gk): override}).Checks()
+		}
+		return made[gk]
+	}
 	return j
 }
 
 // Results returns every result that obj may get. The patched build has exactly one, and at the zero time gives no grace.
 func (j *Judge) Results(obj *unstructured.Unstructured, now time.Time) []healthcheck.Result {
 	if j.stock == nil {
-		return []healthcheck.Result{j.named(j.patched.JudgeAt(obj, now))}
+		return []healthcheck.Result{j.named(j.checksFor(obj).JudgeAt(obj, now))}
 	}
 	results := j.stock.Judge(obj)
 	for i := range results {
@@ -69,7 +90,7 @@ func (j *Judge) Once(obj *unstructured.Unstructured) healthcheck.Result {
 	if j.stock != nil {
 		return j.named(j.stock.JudgeOnce(obj))
 	}
-	return j.named(j.patched.Judge(obj))
+	return j.named(j.checksFor(obj).Judge(obj))
 }
 
 // named calls a script by the name of its file, if it has one.
@@ -83,7 +104,7 @@ func (j *Judge) named(result healthcheck.Result) healthcheck.Result {
 }
 
 func (j *Judge) rename(check *healthmatch.Check) {
-	if j.file != "" && check.Source == healthmatch.SourceWildcardOverride {
+	if j.file != "" && keys.IsOverride(*check) {
 		check.Source, check.Key = SourceFile, j.file
 	}
 }
@@ -94,6 +115,11 @@ func (j *Judge) Explain(obj *unstructured.Unstructured) healthmatch.Explanation 
 		return j.stock.Explain(obj.GroupVersionKind().GroupKind())
 	}
 	return j.patched.Explain(obj)
+}
+
+// hasCheck leaves out the script for composites, which only an object can call for.
+func (j *Judge) hasCheck(gk schema.GroupKind) bool {
+	return j.Explain(keys.NewResource(gk)).Winner.Source != ""
 }
 
 // Cause returns the error of a failed check without the check's name.

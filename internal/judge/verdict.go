@@ -32,6 +32,8 @@ type Health struct {
 	Declined string `json:"declined,omitempty"`
 	// Stale is the status that a built-in script gave for an older spec, and that Status replaces.
 	Stale health.HealthStatusCode `json:"stale,omitempty"`
+	// Cause is the owned resource whose failure made a Progressing one Degraded.
+	Cause *Resource `json:"cause,omitempty"`
 	// Expires is when a grace ends, and Status changes with nothing but the clock.
 	Expires time.Time `json:"expires,omitzero"`
 	// Failed says that the check ended in an error, which is then the message.
@@ -58,6 +60,15 @@ func (v Verdict) Possible() []Health {
 	return append([]Health{v.Health}, v.Alternatives...)
 }
 
+// IsUnwell reports whether the resource was read, and can be worse than Healthy or hold up a wave.
+func (v Verdict) IsUnwell() bool {
+	return !v.NotRead && slices.ContainsFunc(v.Possible(), func(h Health) bool { return h.Blank || health.IsWorse(health.HealthStatusHealthy, h.Status) })
+}
+
+func (v Verdict) canBe(status health.HealthStatusCode) bool {
+	return slices.ContainsFunc(v.Possible(), func(h Health) bool { return h.Status == status })
+}
+
 // Verdict judges obj.
 func (j *Judge) Verdict(obj *unstructured.Unstructured) Verdict {
 	var possible []Health
@@ -66,6 +77,10 @@ func (j *Judge) Verdict(obj *unstructured.Unstructured) Verdict {
 		h.Message = cutMessage(h.Message, obj)
 		possible = append(possible, h)
 	}
+	return verdictOf(obj, possible)
+}
+
+func verdictOf(obj *unstructured.Unstructured, possible []Health) Verdict {
 	slices.SortStableFunc(possible, func(a, b Health) int { return compareStatuses(b.Status, a.Status) })
 	gvk := obj.GroupVersionKind()
 	return Verdict{Resource: Resource{gvk.Group, gvk.Kind, obj.GetNamespace(), obj.GetName()}, Health: possible[0], Alternatives: possible[1:]}
@@ -80,6 +95,9 @@ func HealthOf(obj *unstructured.Unstructured, result healthcheck.Result) Health 
 	}
 	if result.Stale != nil {
 		h.Stale = result.Stale.Status
+	}
+	if cause := result.Cause; cause.Kind != "" {
+		h.Cause = &Resource{cause.Group, cause.Kind, cause.Namespace, cause.Name}
 	}
 	if errors.Is(result.Err, healthcheck.ErrCrashed) {
 		h.Message = Cause(result.Err).Error()

@@ -33,6 +33,8 @@ type WaveChange struct {
 	Wave   int64     `json:"wave"`
 	Before []Outcome `json:"before"`
 	After  Outcome   `json:"after"`
+	// Alternatives are what else stock may do afterwards, by chance.
+	Alternatives []Outcome `json:"alternatives,omitempty"`
 	// Resources are those that make it wait or fail afterwards.
 	Resources []Resource `json:"resources"`
 }
@@ -54,7 +56,7 @@ func (d Diff) waves(app *live.Application, before, after []Verdict) []WaveChange
 	for _, number := range numbers {
 		was, _ := d.Before.wave(membersBefore[number])
 		if will, obstacles := d.After.wave(members[number]); !slices.Equal(was, will) {
-			changes = append(changes, WaveChange{number, was, will[0], obstacles})
+			changes = append(changes, WaveChange{number, was, will[0], will[1:], obstacles})
 		}
 	}
 	return changes

@@ -17,8 +17,10 @@ import (
 // checkGeneric finds the entries of the generic check that load, but hardly work as meant.
 func (l *linter) checkGeneric() {
 	entries, at := l.settings.Generic()
-	if l.target == judge.Stock && len(entries) > 0 {
-		l.report(at, settings.NoRollback, "stock ignores it, so these kinds have no health there", "give the kinds that must hold a wave a script")
+	if l.target == judge.Stock {
+		if healthmatch.EnablesGeneric(entries) {
+			l.report(at, settings.NoRollback, "stock ignores it, so these kinds have no health there", "give the kinds that must hold a wave a script")
+		}
 		return
 	}
 	var all []*keys.Key

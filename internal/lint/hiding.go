@@ -12,20 +12,24 @@ import (
 	"argocd-health/internal/judge"
 	"argocd-health/internal/keys"
 	"argocd-health/internal/output"
+	"argocd-health/internal/script"
 	"argocd-health/internal/settings"
 	"argocd-health/internal/stock"
 	"argocd-health/util/lua/healthmatch"
 	"argocd-health/util/lua/healthvm"
 )
 
+// copyLikeness leaves room for a copy of an earlier release's script, or one with a reworded message.
+const copyLikeness = 0.85
+
 // makesWay matches a script that only turns the health of a kind off.
 var makesWay = regexp.MustCompile(`^\s*return(\s+nil)?\s*$`)
 
 // checkHiding finds wildcards that take kinds away from a built-in check that is more specific than they are. A key
-// that is as specific, like an exact one, replaces the check on purpose. But it was most likely written to make up for
-// stock's, so it is reported too if the patched build has another script than stock.
+// that is as specific, like an exact one, replaces the check on purpose. If the patched build has another script
+// than stock, that is worth a note, and a warning if the key has only a copy of stock's.
 func (l *linter) checkHiding() {
-	hidden, corrected := map[string][]string{}, map[string][]string{}
+	hidden, outdated, corrected := map[string][]string{}, map[string][]string{}, map[string][]string{}
 	for _, gk := range l.kindsWithBuiltins() {
 		explanation := l.judge.Explain(keys.NewResource(gk))
 		winner := explanation.Winner
@@ -36,7 +40,14 @@ func (l *linter) checkHiding() {
 		}
 		if winner.Source == healthmatch.SourceWildcardOverride && isLessSpecific(winner.Key, name, gk) && !l.handsOver(builtin, gk) {
 			hidden[winner.Key] = append(hidden[winner.Key], name)
-		} else if builtin.Script != stock.Builtin(gk) && !slices.Contains(corrected[winner.Key], name) && !makesWay.MatchString(winner.Script) {
+			continue
+		}
+		switch original := stock.Builtin(gk); {
+		case builtin.Script == original || makesWay.MatchString(winner.Script):
+		case slices.Contains(outdated[winner.Key], name) || slices.Contains(corrected[winner.Key], name):
+		case isCopy(winner.Script, original, builtin.Script):
+			outdated[winner.Key] = append(outdated[winner.Key], name)
+		default:
 			corrected[winner.Key] = append(corrected[winner.Key], name)
 		}
 	}
@@ -45,11 +56,21 @@ func (l *linter) checkHiding() {
 		if names := hidden[r.text]; len(names) > 0 {
 			l.report(r.at, settings.HidesBuiltin, "it hides the built-in checks of "+output.List(names), "narrow the key"+ignore)
 		}
-		if names := corrected[r.text]; len(names) > 0 {
-			l.report(r.at, settings.HidesBuiltin, fmt.Sprintf("it hides the built-in checks of %s, which the patched build has added or corrected", output.List(names)),
-				"remove it once you have switched, and see what that changes with argocd-health diff"+ignore)
+		const remove = "remove it once you have switched, and see what that changes with argocd-health diff"
+		if names := outdated[r.text]; len(names) > 0 {
+			l.report(r.at, settings.HidesBuiltin, fmt.Sprintf("it is a copy of stock's script for %s, and hides the patched build's correction", output.List(names)), remove+ignore)
+		} else if names := corrected[r.text]; len(names) > 0 {
+			l.report(r.at, settings.HidesBuiltin, fmt.Sprintf("it replaces the built-in checks of %s, which the patched build has added or corrected", output.List(names)),
+				"if it only made up for stock, "+remove)
+			l.findings[len(l.findings)-1].IsNote = true
 		}
 	}
+}
+
+// isCopy reports whether a script was taken from the original, and not from its correction.
+func isCopy(text, original, correction string) bool {
+	likeness := script.Likeness(text, original)
+	return likeness >= copyLikeness && likeness > script.Likeness(text, correction)
 }
 
 // kindsWithBuiltins adds to the known kinds those that a key shares with a wildcard built-in script.

@@ -42,6 +42,7 @@ func Script(file input.File, useOpenLibs bool, target judge.Target) []settings.F
 
 // Run returns every finding for a build of Argo CD, in the order of the file.
 func Run(parsed *settings.Settings, target judge.Target) []settings.Finding {
+	parsed, settled := withoutPack(parsed)
 	l := &linter{settings: parsed, target: target, judge: target.New(parsed), findings: slices.Clone(parsed.Findings)}
 	for _, text := range slices.Sorted(maps.Keys(parsed.Keys)) {
 		override, written := parsed.Overrides[text], parsed.Keys[text]
@@ -67,7 +68,7 @@ func Run(parsed *settings.Settings, target judge.Target) []settings.Finding {
 	l.checkHiding()
 	l.checkGeneric()
 	settings.SortFindings(l.findings)
-	return l.findings
+	return slices.DeleteFunc(l.findings, settled)
 }
 
 func (l *linter) report(at settings.Mention, rule settings.Rule, problem, remedy string) {

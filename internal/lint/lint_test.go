@@ -37,8 +37,8 @@ func lintText(t *testing.T, customizations string) []string {
 	require.NoError(t, err)
 	var found []string
 	for _, f := range Run(parsed, judge.Patched) {
-		// Which scripts are patched changes from one release to the next. A golden file of the command covers that finding.
-		if !strings.Contains(f.Problem, "added or corrected") {
+		// Which scripts are patched changes from one release to the next. A golden file of the command covers that note.
+		if !f.IsNote {
 			found = append(found, fmt.Sprintf("%s %s", f.Rule, f.Key))
 		}
 	}
@@ -153,7 +153,7 @@ func TestFailureWithoutStatus(t *testing.T) {
 		"local s = obj.status or {} x = obj.spec.a.b.c + obj.spec.a.b.d" + healthy:   "",
 		"if obj.status == nil then return {status = 'Unknown', message = 'new'} end": "",
 	} {
-		_, got := failureWithoutStatus(rule{Script: script}, anyKind, judge.Patched)
+		_, got := failureOn(keys.NewResource(anyKind), rule{Script: script}, judge.Patched)
 		if assert.Equal(t, want == "", got == "", "%s\ngives %q", script, got) {
 			assert.Contains(t, got, want, script)
 		}
@@ -171,7 +171,7 @@ func TestFailureWithoutStatusIsRealForBuiltinScripts(t *testing.T) {
 		require.NoError(t, err)
 		dir := strings.TrimSuffix(path, "/health.lua")
 		r := rule{Script: string(script), UseOpenLibs: true, key: keys.Parse(keys.BuiltinKey(dir))}
-		if _, failure := failureWithoutStatus(r, sampleKinds(r, nil)[0], judge.Patched); failure != "" {
+		if _, failure := failureOn(keys.NewResource(sampleKinds(r, nil)[0]), r, judge.Patched); failure != "" {
 			assert.True(t, failsOnAFixture(t, dir, r.Script), "%s: %s", dir, failure)
 		}
 	}

@@ -6,19 +6,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	glua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/parse"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/internal/judge"
+	"argocd-health/internal/keys"
 	"argocd-health/internal/script"
 	"argocd-health/internal/settings"
 )
+
+const awaitStatus = `begin with: if obj.status == nil then return {status = "Progressing"} end`
 
 func (l *linter) checkScript(r rule) {
 	loaded, err := script.Load(r.Script)
 	if err != nil {
 		line, message := describeSyntaxError(err, r.Script)
-		l.report(r.at.AtLine(line), settings.LuaSyntax, fmt.Sprintf("the script does not compile: line %d: %s", line, message), "correct the script, which is Lua 5.1")
+		remedy := "correct the script, which is Lua 5.1"
+		if key, at := settings.SwallowedKey(r.Script); at == line && key != "" {
+			remedy = fmt.Sprintf("%q is indented into the script: indent it less", key)
+		}
+		l.report(r.at.AtLine(line), settings.LuaSyntax, fmt.Sprintf("the script does not compile: line %d: %s", line, message), remedy)
 		return
 	}
 	if uses := loaded.Libraries(); len(uses) > 0 && !r.UseOpenLibs {
@@ -30,19 +39,42 @@ func (l *linter) checkScript(r rule) {
 	for _, m := range mistakes {
 		l.report(r.at.AtLine(m.Line), m.Rule, fmt.Sprintf("line %d: %s", m.Line, m.Problem), m.Remedy)
 	}
-	for i, gk := range sampleKinds(r, loaded.Strings()) {
-		line, failure := failureWithoutStatus(r, gk, l.target)
-		// A wrong status is reported once, where it is written.
+	texts := loaded.Strings()
+	kinds := sampleKinds(r, texts)
+	// A wrong status is reported once, where it is written.
+	isNews := func(failure string) bool {
 		_, word, isWrong := strings.Cut(failure, "no valid status, but ")
-		if failure == "" || isWrong && slices.ContainsFunc(mistakes, func(m script.Mistake) bool { return strings.HasPrefix(m.Problem, word) }) {
-			continue
-		}
+		return failure != "" && (!isWrong || !slices.ContainsFunc(mistakes, func(m script.Mistake) bool { return strings.HasPrefix(m.Problem, word) }))
+	}
+	l.checkNewResource(r, kinds, isNews)
+	// A script that names its kind knows that it gets no status. One with no other verdict wants the status for a message.
+	if !loaded.WritesOnly("status", string(health.HealthStatusHealthy)) && !slices.Contains(texts, kinds[0].Kind) && isHealthyWhenNew(r, kinds[0], l.target) {
+		l.report(r.at, settings.HealthyWhenNew, "a resource with no status, as a new one is, is Healthy, so the next wave starts as soon as it is created",
+			fmt.Sprintf("%s; if the kind may never get a status, lint with --ignore %s", awaitStatus, settings.HealthyWhenNew))
+	}
+	if d := findOrderDependence(r, kinds[0], loaded); d != nil {
+		l.report(r.at, settings.ConditionOrder,
+			fmt.Sprintf("the verdict depends on the order of the conditions: %s then %s is Healthy, and the other order is %s", d.first, d.second, d.reversed),
+			"look up each condition first and then decide, or have one loop for the failures and a later one for Healthy")
+	}
+}
+
+// checkNewResource reports the first failure on a resource that lacks its status or its conditions.
+func (l *linter) checkNewResource(r rule, kinds []schema.GroupKind, isNews func(failure string) bool) {
+	for i, gk := range kinds {
+		var forKind string
 		if i > 0 {
-			failure += fmt.Sprintf(" (for the kind %s)", gk.Kind)
+			forKind = fmt.Sprintf(" (for the kind %s)", gk.Kind)
 		}
-		l.report(r.at.AtLine(line), settings.NoStatus, "the script fails on a resource with no status, as a new one is: "+failure,
-			`begin with: if obj.status == nil then return {status = "Progressing"} end`)
-		return
+		if line, failure := failureOn(keys.NewResource(gk), r, l.target); isNews(failure) {
+			l.report(r.at.AtLine(line), settings.NoStatus, "the script fails on a resource with no status, as a new one is: "+failure+forKind, awaitStatus)
+			return
+		}
+		if line, failure := failureWithoutConditions(r, gk, l.target); isNews(failure) {
+			l.report(r.at.AtLine(line), settings.NoConditions, "the script fails on a status that has no conditions yet: "+failure+forKind,
+				`loop over "obj.status.conditions or {}", and end with: return {status = "Progressing"}`)
+			return
+		}
 	}
 }
 

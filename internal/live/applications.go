@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"argocd-health/util/lua/healthcheck"
 	"github.com/argoproj/argo-cd/v3/pkg/apis/application"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
@@ -25,9 +26,17 @@ var applications = appv1.SchemeGroupVersion.WithResource(application.Application
 // Application is an Application with the resources that its status lists.
 type Application struct {
 	appv1.Application
+	// ID tells it from one of the same name in another cluster.
+	ID        string
 	Resources []Resource
 	// NotRead says why none of its resources could be read, or why it is not known which they are.
 	NotRead string
+	// Neighbours gives the resources that the controller would see beside these, with this data in argocd-cm. It is nil
+	// if the destination was not reached. They are read on demand, and are not safe for concurrent use.
+	Neighbours func(data map[string]string) healthcheck.Neighbours
+
+	// destination is nil if it was not reached.
+	destination *rest.Config
 }
 
 // Resource is an entry of an Application's status, with the live object.
@@ -37,18 +46,30 @@ type Resource struct {
 	Live *unstructured.Unstructured
 	// NotRead says why it could not be read.
 	NotRead string
+	// Withheld says that the reason is no fault: the user may not list the kind.
+	Withheld bool
+	// OfCrossplane says that the cluster serves the kind as a composite, a claim or a managed resource.
+	OfCrossplane bool
+	// Child is set for an Application of the same Argo CD, and RunBy for one of another, if children are followed.
+	Child *Application
+	RunBy *Instance
 }
 
 // Reader reads Applications from the cluster that Argo CD runs in, and their resources from their destinations.
 type Reader struct {
-	// Home reaches the cluster that Argo CD runs in.
-	Home *rest.Config
+	Instance
+	// FollowChildren also reads the Applications that these hold, at any depth.
+	FollowChildren bool
 	// Kubeconfig has the contexts of other destinations.
 	Kubeconfig clientcmdapi.Config
 	// Contexts names the context for a destination's name or server, where the kubeconfig does not show it.
 	Contexts map[string]string
 	// Progress is told how many of the kinds have been listed, by one goroutine at a time.
 	Progress func(done, total int)
+	// Unknown is told of neighbours that could not be read, perhaps more than once.
+	Unknown func(what string, why error)
+	// LeftOut is told of each Application in a list that belongs to another Argo CD.
+	LeftOut func(*Application)
 }
 
 // Read returns the Applications with these names, or with no names all in the namespace, in order. A name may be
@@ -62,37 +83,53 @@ func (r Reader) Read(ctx context.Context, namespace string, names []string) ([]*
 	if err != nil {
 		return nil, err
 	}
+	ours := newOwnership(ctx, &projects{home: home, namespace: r.Namespace, read: map[string]projectOrError{}})
 	var apps []*Application
 	for _, obj := range found {
-		app := &Application{}
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &app.Application); err != nil {
-			return nil, fmt.Errorf("cannot read the Application %s: %w", obj.GetName(), err)
+		app, err := newApplication(obj, home.config.Host)
+		if err != nil {
+			return nil, err
 		}
-		for _, status := range app.Status.Resources {
-			app.Resources = append(app.Resources, Resource{ResourceStatus: status})
+		if len(names) > 0 || ours.owns(ctx, app) {
+			apps = append(apps, app)
+		} else {
+			r.LeftOut(app)
 		}
-		if sync := app.Status.Sync.Status; len(app.Resources) == 0 && (sync == "" || sync == appv1.SyncStatusCodeUnknown) {
-			app.NotRead = "the controller has not listed its resources"
-		}
-		apps = append(apps, app)
+	}
+	if len(apps) == 0 {
+		return nil, fmt.Errorf("no Application belongs to an Argo CD in %q; name its namespace with --namespace", r.Namespace)
 	}
 	slices.SortFunc(apps, func(a, b *Application) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
-	r.readResources(ctx, home, apps)
+	r.readDown(ctx, ours, apps)
 	return apps, nil
+}
+
+func newApplication(obj *unstructured.Unstructured, host string) (*Application, error) {
+	app := &Application{ID: host + " " + cache.MetaObjectToName(obj).String()}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &app.Application); err != nil {
+		return nil, fmt.Errorf("cannot read the Application %s: %w", obj.GetName(), err)
+	}
+	for _, status := range app.Status.Resources {
+		app.Resources = append(app.Resources, Resource{ResourceStatus: status})
+	}
+	if sync := app.Status.Sync.Status; len(app.Resources) == 0 && (sync == "" || sync == appv1.SyncStatusCodeUnknown) {
+		app.NotRead = "the controller has not listed its resources"
+	}
+	return app, nil
 }
 
 func (c *cluster) applications(ctx context.Context, namespace string, names []string) (objects, error) {
 	if len(names) == 0 {
-		found, err := c.list(ctx, applications, namespace, func(cache.ObjectName) bool { return true })
-		if err != nil {
-			return nil, fmt.Errorf("cannot list the Applications: %w", err)
+		found := c.list(ctx, place{applications, namespace}, wish{now: func(cache.ObjectName) bool { return true }})
+		if found.err != nil {
+			return nil, fmt.Errorf("cannot list the Applications: %w", found.err)
 		}
-		if len(found) == 0 {
+		if len(found.decoded) == 0 {
 			return nil, fmt.Errorf("found no Application in %s; name their namespace with --namespace", cmp.Or(namespace, "any namespace"))
 		}
-		return found, nil
+		return found.decoded, nil
 	}
 	found := objects{}
 	for _, name := range names {

@@ -1,13 +1,16 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
@@ -22,17 +25,32 @@ const probeTimeout = 10 * time.Second
 type cluster struct {
 	client    dynamic.Interface
 	discovery *discovery.DiscoveryClient
+	config    *rest.Config
+	// kinds is nil until a neighbour is needed.
+	kinds map[schema.GroupKind]servedKind
+
+	mu sync.Mutex
+	// listings has each by its namespace.
+	listings map[schema.GroupVersionResource]map[string]*listing
 }
 
 func connect(config *rest.Config) (_ *cluster, err error) {
 	config = rest.CopyConfig(config)
 	config.QPS = -1 // parallelLists is the limit.
-	c := &cluster{}
+	c := &cluster{config: config, listings: map[schema.GroupVersionResource]map[string]*listing{}}
 	if c.client, err = dynamic.NewForConfig(config); err != nil {
 		return nil, err
 	}
 	c.discovery, err = discovery.NewDiscoveryClientForConfig(config)
 	return c, err
+}
+
+// For returns a Reader of another Argo CD, to which "in-cluster" is its own cluster.
+func (r Reader) For(other Instance) Reader {
+	r.Instance, r.Contexts = other, maps.Clone(r.Contexts)
+	delete(r.Contexts, appv1.KubernetesInClusterName)
+	delete(r.Contexts, appv1.KubernetesInternalAPIServerAddr)
+	return r
 }
 
 // reach returns the destination, if it answers.
@@ -71,6 +89,15 @@ func (r Reader) destination(home *cluster, nameOrServer string) (*cluster, error
 		config.Impersonate = r.Home.Impersonate
 	}
 	return connect(config)
+}
+
+// identify gives a destination both a name and a server, since a project may know it by either. An Application has only
+// one, so the other is what `argocd cluster add` would have stored.
+func (r Reader) identify(to appv1.ApplicationDestination, c *cluster) *appv1.Cluster {
+	if to.Name == appv1.KubernetesInClusterName || isSameServer(to.Server, appv1.KubernetesInternalAPIServerAddr) {
+		return &appv1.Cluster{Name: appv1.KubernetesInClusterName, Server: appv1.KubernetesInternalAPIServerAddr}
+	}
+	return &appv1.Cluster{Name: cmp.Or(to.Name, r.findContext(to.Server)), Server: cmp.Or(to.Server, c.config.Host)}
 }
 
 // findContext returns the context of that name, which is what `argocd cluster add` calls a cluster, or else the first

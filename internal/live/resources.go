@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/utils/kube"
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
-	"k8s.io/client-go/tools/pager"
 
+	"argocd-health/util/lua/healthcheck"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
@@ -26,8 +26,10 @@ const (
 	fewNamespaces = 4
 )
 
+var crossplaneCategories = sets.New("composite", "claim", "managed")
+
 // readResources reads all destinations at once, so that a slow one holds up no other.
-func (r Reader) readResources(ctx context.Context, home *cluster, apps []*Application) {
+func (r Reader) readResources(ctx context.Context, projects *projects, apps []*Application) {
 	byDestination := map[string][]*Application{}
 	for _, app := range apps {
 		if to := cmp.Or(app.Spec.Destination.Server, app.Spec.Destination.Name); len(app.Resources) > 0 {
@@ -52,11 +54,15 @@ func (r Reader) readResources(ctx context.Context, home *cluster, apps []*Applic
 		}
 		advance(0, len(kinds))
 		destinations.Go(func() {
-			c, err := r.reach(ctx, home, to)
+			c, err := r.reach(ctx, projects.home, to)
 			if err != nil {
 				giveUp(apps, err)
 				advance(len(kinds), 0)
 				return
+			}
+			for _, app := range apps {
+				app.destination = c.config
+				app.Neighbours = func(data map[string]string) healthcheck.Neighbours { return r.neighbours(ctx, app, c, projects, data) }
 			}
 			var lists errgroup.Group
 			lists.SetLimit(parallelLists)
@@ -104,17 +110,18 @@ func (c *cluster) readKind(ctx context.Context, gvk schema.GroupVersionKind, res
 		return cache.NewObjectName(r.Namespace, r.Name)
 	}
 	for _, r := range resources {
+		r.OfCrossplane = slices.ContainsFunc(served.Categories, crossplaneCategories.Has)
 		name := liveName(r)
 		wanted[name], byNamespace[name.Namespace] = true, append(byNamespace[name.Namespace], r)
 	}
 	read := func(namespace string, resources []*Resource) (isForbidden bool) {
-		found, err := c.list(ctx, gvk.GroupVersion().WithResource(served.Name), namespace, func(name cache.ObjectName) bool { return wanted[name] })
+		found := c.list(ctx, place{gvk.GroupVersion().WithResource(served.Name), namespace}, wish{now: func(name cache.ObjectName) bool { return wanted[name] }})
 		for _, r := range resources {
-			if r.Live, r.NotRead = found[liveName(r)], ""; r.Live == nil && err != nil {
-				r.NotRead = err.Error()
+			if r.Live, r.NotRead, r.Withheld = found.decoded[liveName(r)], "", false; r.Live == nil && found.err != nil {
+				r.NotRead, r.Withheld = found.err.Error(), apierrors.IsForbidden(found.err)
 			}
 		}
-		return apierrors.IsForbidden(err)
+		return apierrors.IsForbidden(found.err)
 	}
 	// RBAC may allow the namespaces, and not the whole cluster.
 	if len(byNamespace) <= fewNamespaces || read(metav1.NamespaceAll, resources) {
@@ -122,28 +129,4 @@ func (c *cluster) readKind(ctx context.Context, gvk schema.GroupVersionKind, res
 			read(namespace, resources)
 		}
 	}
-}
-
-type objects map[cache.ObjectName]*unstructured.Unstructured
-
-// list returns the wanted objects, and with an error those that it has found so far. Unlike the pager's List, it does
-// not hold the others, which may be every Secret of the cluster.
-func (c *cluster) list(ctx context.Context, resource schema.GroupVersionResource, namespace string, isWanted func(cache.ObjectName) bool) (objects, error) {
-	found := objects{}
-	keep := func(item runtime.Object) error {
-		if obj := item.(*unstructured.Unstructured); isWanted(cache.MetaObjectToName(obj)) {
-			found[cache.MetaObjectToName(obj)] = obj
-		}
-		return nil
-	}
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return c.client.Resource(resource).Namespace(namespace).List(ctx, options)
-	})
-	err := pages.EachListItemWithAlloc(ctx, metav1.ListOptions{}, keep)
-	if apierrors.IsResourceExpired(err) {
-		clear(found)
-		pages.PageSize = 0 // A list in one piece cannot expire.
-		err = pages.EachListItemWithAlloc(ctx, metav1.ListOptions{}, keep)
-	}
-	return found, err
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -47,9 +48,17 @@ func app(name string, namespaces ...string) string {
 		"spec": {"destination": {"name": "in-cluster"}}, "status": {"resources": [%s]}}`, name, strings.Join(resources, ","))
 }
 
-// read reads from a server that has these replies, by path and query, and that otherwise serves only its kinds.
-func read(t *testing.T, replies map[string]reply, names ...string) []*Application {
+// mock is a server that has some replies, by path and query, and that otherwise serves only its kinds.
+type mock struct {
+	Reader
+	mu       sync.Mutex
+	requests []string
+	unknown  []string
+}
+
+func newMock(t *testing.T, replies map[string]reply) *mock {
 	t.Helper()
+	m := &mock{}
 	kinds := map[string]reply{
 		"/api":          {http.StatusOK, "{}"},
 		"/apis/a.io/v1": {http.StatusOK, `{"resources": [{"name": "widgets", "kind": "Widget", "namespaced": true, "verbs": ["list"]}]}`},
@@ -58,14 +67,26 @@ func read(t *testing.T, replies map[string]reply, names ...string) []*Applicatio
 		query := r.URL.Query()
 		query.Del("timeout")
 		request := strings.TrimSuffix(r.URL.Path+"?"+query.Encode(), "?")
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.requests = append(m.requests, request)
 		answer := cmp.Or(replies[request], kinds[request], failure(http.StatusForbidden, "Forbidden"))
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(answer.code)
 		fmt.Fprint(w, answer.body)
 	}))
-	defer server.Close()
-	reader := Reader{Home: &rest.Config{Host: server.URL}, Progress: func(done, total int) { assert.LessOrEqual(t, done, total) }}
-	apps, err := reader.Read(t.Context(), "argocd", names)
+	t.Cleanup(server.Close)
+	m.Reader = Reader{
+		Instance: Instance{&rest.Config{Host: server.URL}, "argocd"},
+		Progress: func(done, total int) { assert.LessOrEqual(t, done, total) },
+		Unknown:  func(what string, why error) { m.unknown = append(m.unknown, what+": "+why.Error()) },
+	}
+	return m
+}
+
+func read(t *testing.T, replies map[string]reply, names ...string) []*Application {
+	t.Helper()
+	apps, err := newMock(t, replies).Read(t.Context(), "argocd", names)
 	require.NoError(t, err)
 	return apps
 }
@@ -106,6 +127,10 @@ func TestEachResourceIsFoundMissingOrNotRead(t *testing.T) {
 				widgetsPath:             page("", widget("b"), widget("c")),
 			},
 			"missing,b,c,missing,missing",
+		},
+		"so does one that is gone": {
+			map[string]reply{widgetsPath + firstPage: page("next", widget("a")), widgetsPath + nextPage: failure(http.StatusGone, "Gone"), widgetsPath: page("", widget("b"))},
+			"missing,b,missing,missing,missing",
 		},
 		"a page that fails keeps those before it": {
 			map[string]reply{widgetsPath + firstPage: page("next", widget("a")), widgetsPath + nextPage: failure(http.StatusInternalServerError, "InternalError")},

@@ -1,5 +1,5 @@
 // Package patched judges as the patched controller does. The command links stock Argo CD, so it makes the controller's
-// built-in scripts from stock's, by applying the topics to them.
+// built-in scripts from stock's, by applying the topics to them, and its Go checks by wrapping stock's.
 package patched
 
 import (
@@ -24,7 +24,7 @@ var builtins = sync.OnceValue(func() *healthmatch.Builtins {
 
 // For returns the patched controller's Checks for overrides.
 func For(overrides map[string]appv1.ResourceOverride) *healthcheck.Checks {
-	return healthcheck.WithBuiltins(overrides, builtins())
+	return healthcheck.WithBuiltins(overrides, builtins()).WithGoChecks(GoCheck)
 }
 
 func must[T any](value T, err error) T {

@@ -3,8 +3,6 @@ package patched
 import (
 	"io/fs"
 	"maps"
-	"os"
-	"path"
 	"testing"
 	"testing/fstest"
 
@@ -79,19 +77,4 @@ func TestApplyTopics(t *testing.T) {
 	stock["a.io/Edited/health.lua"] = "changed upstream\n"
 	_, err = applyTopics(files(stock), files(project))
 	assert.ErrorContains(t, err, "patches/scripts/a.patch does not apply exactly; run `make patches` and build again: a.io/Edited/health.lua")
-}
-
-// The command links stock's Go checks, and uses them for both builds.
-func TestNoTopicChangesTheGoChecks(t *testing.T) {
-	project, topics := os.DirFS("../.."), 0
-	require.NoError(t, fs.WalkDir(project, "patches", func(patch string, _ fs.DirEntry, err error) error {
-		if err != nil || path.Ext(patch) != ".patch" {
-			return err
-		}
-		topics++
-		text, err := fs.ReadFile(project, patch)
-		assert.NotRegexp(t, `(?m)^diff --git a/gitops-engine/pkg/health/`, string(text), patch)
-		return err
-	}))
-	assert.NotZero(t, topics)
 }

@@ -13,8 +13,11 @@ import (
 	"argocd-health/util/lua/healthvm"
 )
 
+// AddedFunctions are the globals that the patched build has, and stock lacks.
+var AddedFunctions = []string{healthvm.NextHealth, healthvm.HealthOf}
+
 var (
-	resultFields = []string{"status", "message", "deletionMessage"}
+	resultFields = []string{"status", "message", "deletionMessage", "waitingFor"}
 	statuses     = []string{"Healthy", "Progressing", "Degraded", "Suspended", "Missing", "Unknown"}
 	// synonyms are the words that people write for a status or a field.
 	synonyms = map[string][]string{
@@ -70,7 +73,7 @@ func (s *Script) Mistakes(onStock bool) []Mistake {
 	in.checkConditions()
 	in.checkBareConditions()
 	in.checkReturns()
-	in.checkNextHealth(onStock)
+	in.checkAddedFunctions(onStock)
 	return in.mistakes
 }
 
@@ -259,23 +262,32 @@ func (in *inspection) checkReturns() {
 	}
 }
 
-// checkNextHealth finds a call of nextHealth that no test comes before. Any mention but a call counts as a test.
-func (in *inspection) checkNextHealth(onStock bool) {
-	const name = healthvm.NextHealth
+func (in *inspection) checkAddedFunctions(onStock bool) {
 	rule := settings.NoRollback
 	if onStock {
 		rule = settings.NotOnStock
 	}
-	mentions := slices.DeleteFunc(slices.Clone(in.nodes), func(n node) bool { return in.undefined(n) != name && textOf(n) != name })
+	for _, name := range AddedFunctions {
+		if line := in.UnguardedCall(name); line > 0 {
+			in.report(rule, line, "stock has no "+name+"(), so the script fails there", "call it only after: if "+name+" then")
+		}
+	}
+}
+
+// UnguardedCall returns the line of a call of a global that no test comes before, or 0. Any mention but a call counts as
+// a test.
+func (s *Script) UnguardedCall(name string) int {
+	mentions := slices.DeleteFunc(slices.Clone(s.nodes), func(n node) bool { return s.undefined(n) != name && textOf(n) != name })
 	isTest := func(n node) bool {
-		call, ok := in.parents[n].(*ast.FuncCallExpr)
+		call, ok := s.parents[n].(*ast.FuncCallExpr)
 		return !ok || call.Func != n
 	}
 	if len(mentions) == 0 || isTest(mentions[0]) {
-		return
+		return 0
 	}
 	// A function may be called after a test that is further down.
-	if enclosing[*ast.FunctionExpr](in.Script, mentions[0]) == in.main || !slices.ContainsFunc(mentions, isTest) {
-		in.report(rule, mentions[0].Line(), "stock has no "+name+"(), so the script fails there", "call it only after: if "+name+" then")
+	if enclosing[*ast.FunctionExpr](s, mentions[0]) != s.main && slices.ContainsFunc(mentions, isTest) {
+		return 0
 	}
+	return mentions[0].Line()
 }

@@ -89,6 +89,9 @@ func TestMistakes(t *testing.T) {
 		"x = obj.a or error('x')":                                             "no-return:1",
 		"-- no health":                                                        "",
 		"return":                                                              "",
+		"return healthOf(obj.spec.ref)":                                       "no-rollback:1",
+		"return {status = 'Healthy', waitingFor = 'x'}":                       "",
+		"return {status = 'Healthy', waiting_for = 'x'}":                      "result-field:1",
 		"return nextHealth()":                                                 "no-rollback:1",
 		"local function f(n) return f(n) end a = b b = a return f(a)":         "",
 	} {
@@ -111,6 +114,8 @@ func TestMistakesOnStock(t *testing.T) {
 		"local n = nextHealth or function() end return n()":                                   "",
 		"if _G.nextHealth then return nextHealth() end return nil":                            "",
 		"local ok, h = pcall(nextHealth) return ok and h or nil":                              "",
+		"return healthOf ~= nil and healthOf(obj.spec.ref) or nil":                            "",
+		"if nextHealth then\nreturn healthOf(obj.spec.ref) end return nil":                    "not-on-stock:2",
 		"function nextHealth() return nil end return nextHealth()":                            "",
 	} {
 		assert.Equal(t, want, describe(load(t, text).Mistakes(true)), text)

@@ -48,6 +48,8 @@ type written struct {
 	unquoted bool
 	// structured is a mapping or a sequence where a string belongs.
 	structured bool
+	// unusedBecause is set for a setting that stands in its right place, in an argocd-cm that is not deployed.
+	unusedBecause string
 }
 
 // FromCluster reads argocd-cm from a namespace.

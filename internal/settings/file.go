@@ -66,6 +66,7 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 	if err := supersede(all); err != nil {
 		return nil, err
 	}
+	all, unused := followChart(all)
 	for _, p := range all {
 		if err := cm.merge(p); err != nil {
 			return nil, err
@@ -75,7 +76,7 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 		cm.Notes = append(cm.Notes, name+": it sets nothing in "+common.ArgoCDConfigMapName)
 	}
 	// One that is also a setting stands under an anchor, to be merged into the right place.
-	cm.strays = slices.DeleteFunc(strays, func(e entry) bool {
+	cm.strays = slices.DeleteFunc(append(strays, unused...), func(e entry) bool {
 		value, ok := cm.Data[e.name]
 		return ok && value == fmt.Sprint(e.value)
 	})

@@ -39,19 +39,23 @@ const (
 	CrossingKeys   Rule = "crossing-keys"
 	HidesBuiltin   Rule = "hides-built-in"
 	NoStatus       Rule = "no-status"
+	NoConditions   Rule = "no-conditions"
+	HealthyWhenNew Rule = "healthy-when-new"
+	ConditionOrder Rule = "condition-order"
 	UnknownStatus  Rule = "unknown-status"
 	BooleanStatus  Rule = "boolean-condition"
 	ResultField    Rule = "result-field"
 	NoReturn       Rule = "no-return"
 	ByChance       Rule = "by-chance"
 	NoRollback     Rule = "no-rollback"
+	OldPack        Rule = "old-pack"
 	WaitsForEver   Rule = "waits-for-ever"
 )
 
 // WarningRules are the rules whose findings are warnings.
 var WarningRules = []Rule{
-	UnquotedValue, UnusedOpenLibs, NearMiss, NeverWins, CrossingKeys, HidesBuiltin, NoStatus,
-	UnknownStatus, BooleanStatus, ResultField, NoReturn, ByChance, NoRollback, WaitsForEver,
+	UnquotedValue, UnusedOpenLibs, NearMiss, NeverWins, CrossingKeys, HidesBuiltin, NoStatus, NoConditions, HealthyWhenNew,
+	ConditionOrder, UnknownStatus, BooleanStatus, ResultField, NoReturn, ByChance, NoRollback, OldPack, WaitsForEver,
 }
 
 // Severity is that of all the rule's findings.
@@ -88,6 +92,8 @@ type Finding struct {
 	Remedy  string `json:"remedy"`
 	// Fatal says that Argo CD loads no resource overrides at all because of it.
 	Fatal bool `json:"-"`
+	// IsNote says that it is most likely meant, and fails no lint.
+	IsNote bool `json:"-"`
 }
 
 // SortFindings puts findings in the order of the file.

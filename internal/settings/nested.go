@@ -90,6 +90,9 @@ func (s *Settings) scanEntry(at Mention, entry any, node *yaml.Node) bool {
 			record.OpenLibs = field
 		case !slices.ContainsFunc(fieldNames, is):
 			s.report(field, UnknownField, fmt.Sprintf("%q is not a field of an override, so Argo CD ignores it", name), spellingRemedy(name, fieldNames))
+		default:
+			text, _ := fields[name].(string)
+			s.scanSwallowed(field, name, text)
 		}
 	}
 	return true

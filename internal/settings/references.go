@@ -31,8 +31,9 @@ func otherValues(helm cursor) (names []string) {
 }
 
 // followValuesFrom makes the first layers of each HelmRelease from the values that it takes from elsewhere in the file.
+// One with a targetPath beats the inline values, and so comes last.
 func (s *search) followValuesFrom() {
-	var layers []candidate
+	var layers, targeted []candidate
 	var unread []string
 	followed := map[cursorID]bool{}
 	for _, r := range slices.Backward(s.releases) {
@@ -45,8 +46,16 @@ func (s *search) followValuesFrom() {
 					text = data.at(key)
 				}
 			}
-			if text.value == nil || source.has("targetPath") {
+			target, isTargeted := parseTarget(source.get("targetPath")), source.get("targetPath") != ""
+			if isTargeted && target == nil {
+				continue
+			}
+			if text.value == nil {
 				r.owner.unread = append(r.owner.unread, key+" of "+kind+" "+name)
+				continue
+			}
+			if isTargeted {
+				targeted = append(targeted, candidate{part: target.part(r.cursor, source, text), rank: rankSource, owner: r.owner})
 				continue
 			}
 			s.visitText(text, scope{})
@@ -63,10 +72,11 @@ func (s *search) followValuesFrom() {
 		unread = append(unread, r.owner.unread...)
 	}
 	slices.Reverse(layers)
+	slices.Reverse(targeted)
 	// Nothing else in objects of those names is used.
 	s.candidates = slices.Concat(layers, slices.DeleteFunc(s.candidates, func(c candidate) bool {
 		return c.home.doc.outer != nil && followed[c.home.doc.outer.parent().id()]
-	}))
+	}), targeted)
 	if len(s.candidates) == 0 {
 		s.unread = append(s.unread, unread...)
 	}

@@ -14,12 +14,12 @@ import (
 // IsPlain reports whether the settings end in a ConfigMap of its own, and not in values, a patch or another resource.
 // So do those that end in a file which only a kustomization names.
 func (cm *ConfigMap) IsPlain() bool {
-	return cm.last == nil || !cm.isGiven(cm.last) || cm.last.object != nil && cm.last.home.doc.outer == nil
+	return cm.last == nil || !cm.isGiven(cm.last) || cm.last.object != nil && cm.last.home.doc.outer == nil && !cm.last.isExtraObject()
 }
 
 // IsPatch reports whether the settings end in a Kustomize patch, whose base may set more.
 func (cm *ConfigMap) IsPatch() bool {
-	return !cm.IsPlain() && (cm.last.pointer != "" || cm.last.field == fieldData)
+	return !cm.IsPlain() && (cm.last.pointer != "" || cm.last.field == fieldData && !cm.last.isExtraObject())
 }
 
 // Rewrite returns the last file that has settings, changed so that the files together give data. That must have every
@@ -48,6 +48,9 @@ func (cm *ConfigMap) Rewrite(data map[string]string) (string, error) {
 	again, err := FromFiles(files...)
 	if err == nil && !maps.Equal(again.Data, data) {
 		err = errors.New("it would give other settings")
+		if i := slices.IndexFunc(again.strays, func(e entry) bool { return e.unusedBecause != "" }); i >= 0 {
+			err = errors.New(again.strays[i].unusedBecause)
+		}
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s cannot be written back; export from its rendered ConfigMap: %w", file.Name, err)

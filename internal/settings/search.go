@@ -29,8 +29,8 @@ const (
 )
 
 var (
-	// yamlHolder matches the path of a string that holds Helm values.
-	yamlHolder = regexp.MustCompile(`(^|/)(values|valuesContent|(data|stringData)/[^/]+\.ya?ml)$`)
+	// yamlHolder matches the path of a string that holds Helm values, or an object among them.
+	yamlHolder = regexp.MustCompile(`(^|/)(values|valuesContent|extraObjects/[^/]+|(data|stringData)/[^/]+\.ya?ml)$`)
 	// worthParsing spares the strings of other charts and patches.
 	worthParsing = regexp.MustCompile(`(?i)resource\.?customi|resource\.health|resourceHealthChecks|extraConfig|configs\b|argocd-cm|valuesFrom|ArgoCD|/data|\$patch`)
 	// otherSettings are Argo CD's other ConfigMaps, in which a customization has no effect.
@@ -44,6 +44,8 @@ type candidate struct {
 	owner *owner
 	// isPatch says that a kustomization applies it as a patch.
 	isPatch bool
+	// isExtra says that it is among the extraObjects of values that also have configs.cm.
+	isExtra bool
 }
 
 // owner is shared by the candidates that are layers of the same settings, such as a kustomization's patches.
@@ -124,7 +126,7 @@ func (s *search) add(in scope, rank rank, parts ...part) bool {
 	in.owner = cmp.Or(in.owner, &owner{})
 	in.owner.unread = append(in.owner.unread, in.others...)
 	for _, p := range parts {
-		s.candidates = append(s.candidates, candidate{p, rank, in.owner, in.isPatch()})
+		s.candidates = append(s.candidates, candidate{part: p, rank: rank, owner: in.owner, isPatch: in.isPatch()})
 		s.taken[p.home.id()] = true
 	}
 	return true
@@ -179,13 +181,14 @@ func (s *search) visitFields(c cursor, in scope) {
 		s.addStrays(entriesOf(c))
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.fields())) {
-		if field := c.at(key); in.inOperator && !s.taken[field.id()] && keys.Resembles(2, key, operatorChecks) {
+		field := c.at(key)
+		if in.inOperator && !s.taken[field.id()] && (keys.Resembles(2, key, operatorChecks) || keys.Resembles(2, key, operatorCustomizations)) {
 			s.strays = append(s.strays, entry{key, field.value, field.written()})
 		}
 		below := in
 		// Argo CD reads an Application's values only if it has no valuesObject.
 		below.unused = in.unused || key == "values" && c.has("valuesObject")
-		s.visit(c.at(key), below)
+		s.visit(field, below)
 	}
 }
 
@@ -207,14 +210,17 @@ func (s *search) recognize(c cursor, in scope) scope {
 		data := mappingPart(fieldData, c, "data", in)
 		data.object = c.fields()
 		s.add(in, rankOf(name, data), data)
-	case kind == "ArgoCD" && c.has("spec") || kind == "" && isTop && (spec.has(operatorChecks) || spec.has("extraConfig") || spec.has("resourceCustomizations")):
-		s.add(in, rankSource, operatorParts(spec, in)...)
+	case kind == "ArgoCD" && c.has("spec") || kind == "" && isTop && (spec.has(operatorChecks) || spec.has("extraConfig") || spec.has(operatorCustomizations)):
+		s.add(in, rankSource, operatorParts(c, in)...)
 		checks := spec.at(operatorChecks)
 		_, isList := checks.value.([]any)
 		in.inOperator, s.taken[checks.id()] = true, isList || checks.value == nil
+		s.taken[spec.at(operatorCustomizations).id()] = hasOldField(c) || spec.get(operatorCustomizations) == ""
 		s.taken[c.at("metadata").id()] = true // Its managedFields name the list too.
-	case configs.has("cm") || hasCustomizations(c.at("server", "config")):
+	case configs.has("cm") || meansCustomizations(c.at("server", "config")):
+		in.owner = cmp.Or(in.owner, &owner{})
 		s.add(in, rankSource, valuesParts(c, in)...)
+		s.visitExtraObjects(c, in)
 		in.unused = true
 	case configs.has("params") || configs.has("rbac"):
 		s.add(in, rankGuess, valuesParts(c, in)...)

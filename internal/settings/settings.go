@@ -14,6 +14,7 @@ import (
 	yamlnode "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
+	"argocd-health/internal/keys"
 	"argocd-health/internal/patched"
 	"argocd-health/util/lua/healthcheck"
 	"argocd-health/util/lua/healthmatch"
@@ -102,12 +103,8 @@ func (cm *ConfigMap) Parse(ctx context.Context) (*Settings, error) {
 	}
 	s.scanPatterns()
 	for _, stray := range cm.strays {
-		at := Mention{Written: stray.name, Place: stray.key}
-		f := at.Finding(UnknownField, "it stands outside the settings, so Argo CD never sees it",
-			"put it below the data of argocd-cm, configs.cm in Helm values, or spec.extraConfig in an ArgoCD resource")
-		if !isCustomization(stray.name) {
-			f.Problem, f.Remedy = "the operator reads health checks only from a list at spec."+operatorChecks, `put it there, with "- " before each check`
-		}
+		problem, remedy := stray.advice()
+		f := Mention{Written: stray.name, Place: stray.key}.Finding(UnknownField, problem, remedy)
 		// With nothing else in the file, going on would judge by the built-in checks alone.
 		f.Fatal = cm.last == nil
 		s.Findings = append(s.Findings, f)
@@ -118,6 +115,21 @@ func (cm *ConfigMap) Parse(ctx context.Context) (*Settings, error) {
 	}
 	SortFindings(s.Findings)
 	return s, nil
+}
+
+// advice says what is wrong with an entry that Argo CD never sees.
+func (e entry) advice() (problem, remedy string) {
+	switch {
+	case e.unusedBecause != "":
+		return e.unusedBecause + ", so Argo CD never sees it", "move it to the argocd-cm that is deployed, or change configs.cm.create"
+	case isCustomization(e.name):
+		return "it stands outside the settings, so Argo CD never sees it",
+			"put it below the data of argocd-cm, configs.cm in Helm values, or spec.extraConfig in an ArgoCD resource"
+	case keys.Resembles(2, e.name, operatorCustomizations):
+		return "the operator has no such field here, so Argo CD never sees it; only v1alpha1 has spec." + operatorCustomizations,
+			"move it to " + Customizations + " in spec.extraConfig"
+	}
+	return "the operator reads health checks only from a list at spec." + operatorChecks, `put it there, with "- " before each check`
 }
 
 // Of returns the settings that have these overrides and nothing else.
@@ -144,6 +156,9 @@ func (s *Settings) Err() error {
 // scan reports the faults in a setting. It returns the part that Argo CD's parser accepts, or false if there is none.
 func (s *Settings) scan(name string) (string, bool) {
 	value, at, mention := s.Data[name], s.written[name], s.mention(name)
+	if meant := meantSetting(name); meant != Customizations && !strings.HasPrefix(meant, SplitKey("")) && !at.structured {
+		s.scanSwallowed(mention, name, value)
+	}
 	if name == compareOptions {
 		err := yaml.Unmarshal([]byte(value), &argosettings.ArgoCDDiffOptions{})
 		if err != nil {

@@ -3,6 +3,7 @@ package settings
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // field is where settings stand in an object, and so what turns them into the data of argocd-cm.
@@ -29,7 +30,8 @@ var obsolete = map[field]string{
 }
 
 const (
-	operatorChecks = "resourceHealthChecks"
+	operatorChecks         = "resourceHealthChecks"
+	operatorCustomizations = "resourceCustomizations"
 	// directive is the key by which a strategic merge patch says what becomes of its base.
 	directive = "$patch"
 )
@@ -84,23 +86,44 @@ func dropsBase(mapping cursor) bool {
 	return mapping.get(directive) == "replace" || mapping.get(directive) == "delete"
 }
 
-// valuesParts follows the argo-cd chart 5, which merges server.config over configs.cm.
+// valuesParts puts last the part that export should add to.
 func valuesParts(values cursor, in scope) []part {
-	parts := []part{mappingPart(fieldConfigsCM, values.at("configs"), "cm", in)}
-	if old := values.at("server", "config"); hasCustomizations(old) {
-		parts = append(parts, part{field: fieldServerConfig, entries: entriesOf(old), home: old})
+	current, old := mappingPart(fieldConfigsCM, values.at("configs"), "cm", in), values.at("server", "config")
+	if !meansCustomizations(old) {
+		return []part{current}
+	}
+	parts := []part{current, {field: fieldServerConfig, entries: entriesOf(old), home: old}}
+	if hasCustomizations(current.home) {
+		slices.Reverse(parts)
 	}
 	return parts
 }
 
+// meansCustomizations reports whether a mapping has one, even if that is misspelt, nested or indented into another entry.
+func meansCustomizations(mapping cursor) bool {
+	for name := range mapping.fields() {
+		if isCustomization(name) || meantSetting(name) != "" || keyInText.MatchString(mapping.get(name)) {
+			return true
+		}
+	}
+	return mapping.at("resource").has("customizations")
+}
+
+// hasOldField reports whether an ArgoCD resource may have spec.resourceCustomizations. A patch need not state a version.
+func hasOldField(resource cursor) bool {
+	version := resource.get("apiVersion")
+	return version == "" || strings.HasSuffix(version, "/v1alpha1")
+}
+
 // operatorParts follows argocd-operator, which makes a split key of each health check and lays extraConfig over those.
-func operatorParts(spec cursor, in scope) []part {
+func operatorParts(resource cursor, in scope) []part {
+	spec := resource.at("spec")
 	extra := mappingPart(fieldExtraConfig, spec, "extraConfig", in)
 	parts := []part{{
 		field: fieldChecks, entries: checkEntries(spec.items(operatorChecks)...), home: extra.home,
 		clears: spec.has(operatorChecks) || in.dropsBase || dropsBase(spec),
 	}}
-	if old := spec.at("resourceCustomizations"); old.value != nil {
+	if old := spec.at(operatorCustomizations); old.value != nil && hasOldField(resource) {
 		parts = append(parts, part{field: fieldResourceCustomizations, entries: []entry{{Customizations, old.value, old.written()}}, home: extra.home})
 	}
 	return append(parts, extra)

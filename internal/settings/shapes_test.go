@@ -3,6 +3,8 @@ package settings
 import (
 	"fmt"
 	"maps"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,7 +27,9 @@ func fromTexts(texts ...string) (*ConfigMap, error) {
 var shapes = map[string]int{
 	"# kept\nkind: ArgoCD\nspec:\n  resourceHealthChecks:\n  - {kind: Pod, check: 'no'}\n  - kind: Pod\n    check: 'yes'":                                 7,
 	"# kept\nkind: ArgoCD\nspec:\n  extraConfig: {" + pod + ": 'yes'}\n  resourceHealthChecks: [{kind: Pod, check: 'no'}]":                                4,
-	"# kept\nconfigs: {cm: {" + pod + ": 'no'}}\nserver: {config: {" + pod + ": 'yes'}}":                                                                  3,
+	"# kept\nconfigs: {cm: {" + pod + ": 'yes'}}\nserver: {config: {" + pod + ": 'no'}}":                                                                  2,
+	"# kept\nconfigs: {cm: {}}\nserver: {config: {" + pod + ": 'yes'}}":                                                                                   3,
+	"# kept\nconfigs: {cm: {create: false, url: x}}\nextraObjects:\n- |\n  kind: ConfigMap\n  metadata: {name: argocd-cm}\n  data: {" + pod + ": 'yes'}":  7,
 	"# kept\nx: &a\n  " + pod + ": 'yes'\nnote: >\n  folded\n    text\n  here\nconfigs:\n  cm:\n    <<: *a":                                               0,
 	"# kept\n- {op: add, path: /data/" + job + ", value: x}\n- {op: remove, path: /data/" + job + "}\n- {op: add, path: /data/" + pod + ", value: 'yes'}": 4,
 	"# kept\n- op: add\n  path: /data\n  value:\n    " + pod + ": 'yes'":                                                                                  5,
@@ -109,16 +113,22 @@ func TestFilesAreMergedInOrder(t *testing.T) {
 func TestCustomizationsThatArgoCDNeverSees(t *testing.T) {
 	t.Parallel()
 	for text, isAlone := range map[string]bool{
-		"configs: {params: {" + pod + ": x}}":                                                                        false,
-		"configs: {cm: {}}\ncontroller: {" + pod + ": x}":                                                            false,
-		"kind: ArgoCD\nspec: {server: {resourceHealthChecks: [{kind: Pod, check: x}]}}":                              false,
-		"kind: ArgoCD\nspec: {resourceHealthChecks: {kind: Pod, check: x}}":                                          false,
-		"kind: ArgoCD\nmetadata: {managedFields: [{'f:resourceHealthChecks': {}}]}\nspec: {resourceHealthCheck: []}": false,
-		"kind: ArgoCD\nspec: {" + pod + ": x}":                                                                       false,
-		"helm: {valuesObject: {configs: {cm: {}}}, values: 'configs: {cm: {" + pod + ": x}}'}":                       false,
-		"{kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {" + pod + ": x}}":                          true,
-		"- {op: add, path: data/" + pod + ", value: x}":                                                              true,
-		"config: {cm: {" + pod + ": x}}":                                                                             true,
+		"configs: {params: {" + pod + ": x}}":                                                                                false,
+		"configs: {cm: {}}\ncontroller: {" + pod + ": x}":                                                                    false,
+		"kind: ArgoCD\nspec: {server: {resourceHealthChecks: [{kind: Pod, check: x}]}}":                                      false,
+		"kind: ArgoCD\nspec: {resourceHealthChecks: {kind: Pod, check: x}}":                                                  false,
+		"kind: ArgoCD\nmetadata: {managedFields: [{'f:resourceHealthChecks': {}}]}\nspec: {resourceHealthCheck: []}":         false,
+		"apiVersion: argoproj.io/v1beta1\nkind: ArgoCD\nspec: {resourceCustomizations: 'Pod: {health.lua: x}'}":              false,
+		"apiVersion: argoproj.io/v1alpha1\nkind: ArgoCD\nspec: {resourceCustomisations: 'Pod: {health.lua: x}'}":             false,
+		"configs: {cm: {create: false, " + pod + ": x}}":                                                                     true,
+		"configs: {cm: {}}\nextraObjects: [{kind: ConfigMap, metadata: {name: argocd-cm}, data: {" + pod + ": x}}]":          false,
+		"configs: {cm: {create: false}}\nextraObjects: [{kind: ConfigMap, metadata: {name: other}, data: {" + pod + ": x}}]": false,
+		"server: {config: {resource.customisations.health.Pod: x}}":                                                          false,
+		"kind: ArgoCD\nspec: {" + pod + ": x}":                                                                               false,
+		"helm: {valuesObject: {configs: {cm: {}}}, values: 'configs: {cm: {" + pod + ": x}}'}":                               false,
+		"{kind: ConfigMap, metadata: {name: argocd-cmd-params-cm}, data: {" + pod + ": x}}":                                  true,
+		"- {op: add, path: data/" + pod + ", value: x}":                                                                      true,
+		"config: {cm: {" + pod + ": x}}":                                                                                     true,
 	} {
 		cm, err := fromTexts(text)
 		require.NoError(t, err, text)
@@ -227,4 +237,92 @@ func TestASlashInAPatchedKeyIsReported(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, parsed.Findings, 1)
 	assert.Equal(t, InvalidKey, parsed.Findings[0].Rule)
+}
+
+func TestTheChartDecidesAcrossFiles(t *testing.T) {
+	t.Parallel()
+	const extra = "configs: {cm: {url: values}}\nextraObjects: [{kind: ConfigMap, metadata: {name: argocd-cm}, data: {url: extra}}]"
+	for files, want := range map[[2]string]map[string]string{
+		{extra, "configs: {cm: {create: false}}"}: {"url": "extra"},
+		{extra, "configs: {cm: {}}"}:              {"url": "values"},
+		{"configs: {cm: {create: false, " + pod + ": a}}", "configs: {cm: {create: true}}"}:       {pod: "a"},
+		{"configs: {cm: {" + pod + ": a}}", "server: {config: {" + pod + ": b, " + job + ": b}}"}: {pod: "a", job: "b"},
+	} {
+		cm, err := fromTexts(files[:]...)
+		require.NoError(t, err, files)
+		assert.Equal(t, want, cm.Data, files)
+		assert.Empty(t, cm.strays, files)
+	}
+}
+
+func TestExtraObjectsAreWrittenBackAsValues(t *testing.T) {
+	t.Parallel()
+	const values, object = "replicas: 2\nconfigs: {cm: {create: false}}\n", "{kind: ConfigMap, metadata: {name: argocd-cm}, data: {url: a}}"
+	data := map[string]string{"url": "a", pod: "b"}
+	for _, extra := range []string{"[" + object + "]", "['" + object + "']", "{cm: '" + object + "'}"} {
+		cm, err := fromTexts(values + "extraObjects: " + extra)
+		require.NoError(t, err, extra)
+		require.False(t, cm.IsPlain(), extra)
+		assert.False(t, cm.IsPatch(), extra)
+		text, err := cm.Rewrite(data)
+		require.NoError(t, err, extra)
+		assert.Contains(t, text, values, extra)
+	}
+	cm, err := fromTexts(values)
+	require.NoError(t, err)
+	_, err = cm.Rewrite(map[string]string{pod: "b"})
+	require.ErrorContains(t, err, "configs.cm.create is false")
+}
+
+func TestATargetPathIsSetAsHelmSetsIt(t *testing.T) {
+	t.Parallel()
+	path := "targetPath: configs.cm." + strings.ReplaceAll(pod, ".", `\.`)
+	read := func(reference, text string) (*ConfigMap, error) {
+		return fromTexts("{kind: HelmRelease, spec: {valuesFrom: [{name: v, valuesKey: k, " + reference + "}], values: {configs: {cm: {" + pod + ": inline}}}}}\n" +
+			"---\n{kind: ConfigMap, metadata: {name: v}, data: {k: " + strconv.Quote(text) + "}}")
+	}
+	for _, tt := range []struct{ reference, text, want string }{
+		{path, "return {a = 1}\n", "return {a = 1}\n"},
+		{path, `return {1\, "\\n"}`, `return {1, "\n"}`},
+		{path, `'return nil'`, "return nil"},
+		{path + ", literal: true", `return {1, "\n"}`, `return {1, "\n"}`},
+		{"targetPath: configs.secret.key", "a,b", "inline"},
+	} {
+		cm, err := read(tt.reference, tt.text)
+		require.NoError(t, err, tt)
+		assert.Equal(t, map[string]string{pod: tt.want}, cm.Data, tt)
+		assert.Empty(t, cm.Notes, tt)
+	}
+	_, err := read(path, "return {1, 2}")
+	require.ErrorContains(t, err, "f1:3: Flux reads this text as helm --set does")
+
+	cm, err := read("targetPath: configs.cm."+pod, "return nil")
+	require.NoError(t, err)
+	assert.True(t, cm.written["resource"].structured, "its dots lack their backslashes")
+}
+
+func TestAKeyInTheTextOfAnotherEntry(t *testing.T) {
+	t.Parallel()
+	const script = pod + ": |\n      return nil"
+	for text, line := range map[string]int{
+		"data:\n  resource.exclusions: |\n    - kinds: [A]\n    " + script:                                         4,
+		"data:\n  " + Customizations + ".ignoreDifferences.all: |\n    jsonPointers: [/a]\n    " + script:          4,
+		"data:\n  oidc.config: >\n    name: x\n    " + script:                                                      2,
+		"server:\n config:\n  dex.config: |\n    connectors: []\n    " + script:                                    5,
+		"data:\n  " + Customizations + ": |\n    Pod:\n      actions: |\n        a: b\n        health.lua: return": 6,
+		"data:\n  " + Customizations + ".actions.Pod: |\n    discovery.lua: |\n      -- See " + pod + ": |":        0,
+		"data:\n  dex.config: |\n    # " + pod + ": x\n    note: see " + pod + ", and health.lua":                  0,
+		"data:\n  " + pod + ": |\n    --[[\n    " + job + ": is much the same\n    ]]":                             0,
+	} {
+		cm, err := fromTexts(text)
+		require.NoError(t, err, text)
+		parsed, err := cm.Parse(t.Context())
+		require.NoError(t, err)
+		if line == 0 {
+			assert.Empty(t, parsed.Findings, text)
+		} else if assert.Len(t, parsed.Findings, 1, text) {
+			assert.Contains(t, parsed.Findings[0].Problem, "is indented into the text of", text)
+			assert.Equal(t, line, parsed.Findings[0].Line, text)
+		}
+	}
 }

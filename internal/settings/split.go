@@ -133,15 +133,20 @@ func checkSplitValue(typ, value string) error {
 
 // scanPrefix reports a setting that misspells one of ours, and returns true if this one does.
 func (s *Settings) scanPrefix(at Mention) bool {
-	var meant string
-	switch parts := strings.SplitN(at.Written, ".", 3); {
-	case keys.Resembles(2, at.Written, healthmatch.GenericKey):
-		meant = healthmatch.GenericKey
-	case len(parts) >= 2 && keys.Resembles(2, parts[0]+"."+parts[1], Customizations):
-		meant = strings.Join(append([]string{Customizations}, parts[2:]...), ".")
-	default:
-		return false
+	meant := meantSetting(at.Written)
+	if meant != "" {
+		s.report(at, UnknownField, "Argo CD has no such setting, and ignores it", fmt.Sprintf("write %q", meant))
 	}
-	s.report(at, UnknownField, "Argo CD has no such setting, and ignores it", fmt.Sprintf("write %q", meant))
-	return true
+	return meant != ""
+}
+
+// meantSetting returns the customization that a name is or misspells, or "".
+func meantSetting(name string) string {
+	switch parts := strings.SplitN(name, ".", 3); {
+	case keys.Resembles(2, name, healthmatch.GenericKey):
+		return healthmatch.GenericKey
+	case len(parts) >= 2 && keys.Resembles(2, parts[0]+"."+parts[1], Customizations):
+		return strings.Join(append([]string{Customizations}, parts[2:]...), ".")
+	}
+	return ""
 }

@@ -4,6 +4,7 @@ package stock
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
@@ -18,6 +19,12 @@ import (
 
 // ByChance stands in an Explanation for a wildcard key that stock may pick in place of the winner.
 const ByChance healthmatch.Reason = "by chance"
+
+// sameScript stands in its place if it makes no difference which of them stock picks.
+const sameScript healthmatch.Reason = "same script"
+
+// dispatcher finds the code of a pack's ranking script, without the lines that tell the patched build its key.
+var dispatcher = regexp.MustCompile(`(?s)^-- argocd-health pack \S+, sum \w+, ranks [^\n]*\n(.*)\nlocal own = \d+\n`)
 
 // Checks are stock's health checks under one set of overrides. They are not safe for concurrent use.
 type Checks struct {
@@ -57,6 +64,8 @@ func (c *Checks) Explain(gk schema.GroupKind) healthmatch.Explanation {
 	for _, candidate := range slices.Concat([]healthmatch.Loser{{Check: ranked.Winner}}, ranked.Losers) {
 		isWildcard := candidate.Check.Source == healthmatch.SourceWildcardOverride && candidate.Check.Script != ""
 		switch {
+		case candidate.Check.IsGeneric():
+			continue
 		case isWildcard && lookUp(gk, map[string]appv1.ResourceOverride{candidate.Check.Key: {HealthLua: "found"}}) != "found":
 			continue
 		case explanation.Winner.Source == "" && candidate.Reason != healthmatch.ReasonNoScript:
@@ -67,8 +76,20 @@ func (c *Checks) Explain(gk schema.GroupKind) healthmatch.Explanation {
 		}
 		explanation.Losers = append(explanation.Losers, candidate)
 	}
+	if !slices.ContainsFunc(explanation.Losers, func(l healthmatch.Loser) bool { return l.Reason == ByChance && !runsAlike(l.Check, explanation.Winner) }) {
+		for i, loser := range explanation.Losers {
+			if loser.Reason == ByChance {
+				explanation.Losers[i].Reason = sameScript
+			}
+		}
+	}
 	c.explained[gk] = explanation
 	return explanation
+}
+
+func runsAlike(a, b healthmatch.Check) bool {
+	return a.UseOpenLibs == b.UseOpenLibs &&
+		(a.Script == b.Script || dispatcher.ReplaceAllString(a.Script, "$1") == dispatcher.ReplaceAllString(b.Script, "$1"))
 }
 
 // JudgeOnce returns one of the results of Judge, at the cost of one run.

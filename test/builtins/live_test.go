@@ -11,10 +11,12 @@ import (
 	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/utils/kube"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"argocd-health/util/lua/healthcheck"
 	"github.com/argoproj/argo-cd/v3/util/lua"
 )
 
@@ -48,25 +50,43 @@ func TestLiveCases(t *testing.T) {
 	}
 }
 
-// traces has one letter for each version: its status, in lower case where it is Healthy before it is really ready.
+// traces has one letter for each version: its status, in lower case where it is Healthy before it is really ready. The
+// first word is for the object alone, and the second for it among its standIns.
 var traces = map[string]string{
-	"composite-composition-edit":     "PPPHH",
-	"composite-install":              "PPPPPPPH",
-	"function-install":               "PPPPPPH",
-	"managed-change":                 "PPPH",
-	"operatorgroup-duplicate-pruned": "PPH",
-	"subscription-channel-repair":    "PPPPPPPH",
-	"subscription-install":           "PPPPPPPPPPH",
-	"subscription-manual-approval":   "PPPPPPPPPPPH",
+	"composite-composition-edit":     "PPPHH PPPHH",
+	"composite-install":              "PPPPPPPH PPPPPPPH",
+	"function-install":               "PPPPPPH PPPPPPH",
+	"managed-change":                 "PPPH PPPH",
+	"operatorgroup-duplicate-pruned": "PPH PPH",
+	"subscription-channel-repair":    "PPPPPPPH PPPPPPPH",
+	"subscription-install":           "PPPPPPPPPPH PPPPPPPPPPH",
+	"subscription-manual-approval":   "PPPPPPPPPPPH PPPPPPPPPPPH",
 	// A composite is Ready at its new generation before its resources have seen the change.
-	"claim-change":            "PhPH",
-	"composite-broken-change": "PPhh",
-	"composite-change":        "PPhhPPH",
-	// Nothing in a Subscription's status shows that OLM has yet to see the new channel.
-	"subscription-channel-change": "hPPPPPPH",
-	// Nor that the operator is still starting.
-	"subscription-late-catalog": "PPPPPPPPPh",
+	"claim-change":            "PhPH PPPH",
+	"composite-broken-change": "PPhh PPPP",
+	"composite-change":        "PPhhPPH PPPPPPH",
+	// Nothing in a Subscription's status shows that the operator is still starting.
+	"subscription-late-catalog": "PPPPPPPPPh PPPPPPPPPP",
+	// Nor that OLM has yet to see the new channel, and the old CSV is running.
+	"subscription-channel-change": "hPPPPPPH hPPPPPPH",
 }
+
+// standIns answer for the neighbours of a version. Those were not recorded, only whether their work was done.
+type standIns struct {
+	isReady bool
+	// replacedCSV was running before the trace began.
+	replacedCSV string
+}
+
+func (s standIns) Get(key kube.ResourceKey) *healthcheck.Neighbour {
+	verdict := &health.HealthStatus{Status: health.HealthStatusProgressing}
+	if s.isReady || key.Name == s.replacedCSV {
+		verdict.Status = health.HealthStatusHealthy
+	}
+	return &healthcheck.Neighbour{Key: key, Standing: healthcheck.Standing{Health: verdict}}
+}
+
+func (standIns) Children(kube.ResourceKey) []healthcheck.Neighbour { return nil }
 
 func TestEveryVersionOfATrace(t *testing.T) {
 	stock := pasteIntoStock(t)
@@ -77,17 +97,16 @@ func TestEveryVersionOfATrace(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(file), ".jsonl")
 		t.Run(name, func(t *testing.T) {
 			versions, start := readTrace(t, file)
-			var letters strings.Builder
+			replacedCSV, _, _ := unstructured.NestedString(versions[0].obj.Object, "status", "installedCSV")
+			var alone, among strings.Builder
 			for _, version := range versions {
-				verdict := judgeAt(t, start.Add(version.after), stock, version.obj)
-				assert.NotEqual(t, health.HealthStatusDegraded, verdict.Status, "after %s: %s", version.after, verdict.Message)
-				letter := string(verdict.Status[:1])
-				if verdict.Status == health.HealthStatusHealthy && !version.isReady {
-					letter = strings.ToLower(letter)
-				}
-				letters.WriteString(letter)
+				now := start.Add(version.after)
+				alone.WriteString(version.letter(judgeAt(t, now, stock, version.obj)))
+				result := healthcheck.For(stock).Among(standIns{version.isReady, replacedCSV}).JudgeAt(version.obj, now)
+				require.NoError(t, result.Err)
+				among.WriteString(version.letter(*result.Status))
 			}
-			assert.Equal(t, traces[name], letters.String())
+			assert.Equal(t, traces[name], alone.String()+" "+among.String())
 		})
 	}
 }
@@ -96,6 +115,13 @@ type tracedVersion struct {
 	obj     *unstructured.Unstructured
 	after   time.Duration
 	isReady bool
+}
+
+func (v tracedVersion) letter(verdict health.HealthStatus) string {
+	if verdict.Status == health.HealthStatusHealthy && !v.isReady {
+		return "h"
+	}
+	return string(verdict.Status[:1])
 }
 
 // readTrace also returns the earliest start at which no version mentions the future.

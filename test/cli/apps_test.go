@@ -48,8 +48,13 @@ func newAPIServer(t *testing.T, pagesAsYAML string) *apiServer {
 // refuses everything.
 func clusters(t *testing.T) (home *apiServer, flags []string) {
 	t.Helper()
-	edge, closed := newAPIServer(t, readFile(t, "testdata/apps/edge.yaml")), newAPIServer(t, "")
-	home = newAPIServer(t, strings.ReplaceAll(readFile(t, "testdata/apps/home.yaml"), "EDGE", edge.URL))
+	return clustersOf(t, "home", "edge")
+}
+
+func clustersOf(t *testing.T, homeFile, edgeFile string) (home *apiServer, flags []string) {
+	t.Helper()
+	edge, closed := newAPIServer(t, readFile(t, "testdata/apps/"+edgeFile+".yaml")), newAPIServer(t, "")
+	home = newAPIServer(t, strings.ReplaceAll(readFile(t, "testdata/apps/"+homeFile+".yaml"), "EDGE", edge.URL))
 	config := "current-context: home\nclusters:\n"
 	contexts := "contexts:\n"
 	for name, server := range map[string]*apiServer{"home": home, "outpost": edge, "closed": closed} {
@@ -73,12 +78,64 @@ func TestGoldenOfApplications(t *testing.T) {
 		{"app", "app shop", 1},
 		{"app-stock", "app shop --target stock", 1},
 		{"app-healthy-json", "app edge -o json", 0},
-		{"app-forbidden", "app vault", 1},
+		{"app-forbidden", "app vault", 0},
+		{"app-fleet-json", "app -o json --target stock", 1},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			t.Parallel()
 			_, flags := clusters(t)
 			requireGolden(t, tt.name, tt.exit, run(t, "", append(strings.Fields(tt.args), flags...)...))
+		})
+	}
+}
+
+func TestGoldenOfAFamilyOfApplications(t *testing.T) {
+	t.Parallel()
+	const (
+		old  = "testdata/apps/family-settings.yaml"
+		edit = " --old-argocd-cm-path " + old + " --argocd-cm-path " + old + " --argocd-cm-path testdata/apps/family-edit.yaml"
+	)
+	for _, tt := range []struct {
+		name, args string
+		exit       int
+	}{
+		{"app", "app root", 1},
+		{"app-stock", "app root --target stock", 1},
+		{"app-json", "app team/platform -o json", 1},
+		{"app-abroad", "app hub", 1},
+		{"app-cycle", "app ping", 1},
+		{"app-set", "app sets", 1},
+		{"app-forbidden", "app secretive", 1},
+		{"app-forbidden-stock", "app secretive --target stock", 0},
+		{"fleet", "app -A", 1},
+		{"diff", "diff --apps -A", 1},
+		{"diff-unread-child", "diff --apps hub", 1},
+		{"diff-stock", "diff --apps root --target stock" + edit, 1},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			_, flags := clustersOf(t, "family", "family-spoke")
+			requireGolden(t, "family-"+tt.name, tt.exit, run(t, "", append(strings.Fields(tt.args), flags...)...))
+		})
+	}
+}
+
+func TestGoldenOfDiffsOfFiles(t *testing.T) {
+	t.Parallel()
+	const edit = " --old-argocd-cm-path testdata/diff/stock-old.yaml --argocd-cm-path testdata/diff/stock-new.yaml"
+	for _, tt := range []struct {
+		name, args string
+		exit       int
+	}{
+		{"app-of-apps", "testdata/diff/app-of-apps.yaml --argocd-cm-path ../../examples/app-of-apps/argocd-cm.yaml", 1},
+		{"stock", exampleResources + "/widget.yaml --target stock" + edit, 1},
+		{"stock-json", exampleResources + "/widget.yaml -o json --target stock" + edit, 1},
+		{"stock-same-chances", exampleResources + "/widget.yaml --target stock" + strings.Replace(edit, "stock-old", "stock-new", 1), 0},
+		{"stock-no-old-settings", exampleResources + " --target stock", 2},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			requireGolden(t, "diff-"+tt.name, tt.exit, run(t, "", strings.Fields("diff "+tt.args)...))
 		})
 	}
 }

@@ -7,15 +7,48 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const failedWidget = `{apiVersion: a.io/v1, kind: Widget, metadata: {name: w, creationTimestamp: "2020-01-01T00:00:00Z"}, status: {phase: Failed}}`
+
+func TestDefaultGenericCheckInEveryCommand(t *testing.T) {
+	with := func(entries string, args ...string) outcome {
+		return run(t, failedWidget, append(args, "-", "--argocd-cm-path", writeFile(t, "values.yaml", "configs: {cm: {"+entries+"}}"))...)
+	}
+	const unrelated = "resource.customizations.health.b.io_Other: return nil"
+	assert.Equal(t, "Degraded", with(unrelated, "check", "-o", "json").resources(t)[0].Status)
+	assert.Empty(t, with(unrelated, "check", "-o", "json", "--target", "stock").resources(t)[0].Check)
+	assert.Contains(t, with(unrelated, "explain").stdout, "is judged by default generic check")
+	assert.Contains(t, with(unrelated, "explain", "--target", "stock").stdout, "has no check")
+	assert.Contains(t, with(unrelated, "diff").stdout, "phase is Failed")
+	assert.Contains(t, with(unrelated, "export").stderr, "these kinds have no health there: a.io/Widget")
+	assert.Contains(t, with(unrelated, "export", "--with-scripts", "stock").stdout, "a.io/Widget:")
+
+	assert.NotContains(t, with("resource.customizations.health.all: return nil", "explain").stdout, "generic")
+	assert.Contains(t, with("resource.customizations.health.all: return nextHealth()", "explain").stdout, "default generic check")
+
+	const off = `resource.health.generic: "[{match: '*/*', enabled: false}]"`
+	assert.Empty(t, with(off, "check", "-o", "json").resources(t)[0].Status)
+	assert.Zero(t, with(off, "diff").exit)
+	assert.NotContains(t, with(off, "export").stderr, "generic")
+	for _, target := range []string{"patched", "stock"} {
+		assert.NotContains(t, run(t, "", "lint", writeFile(t, "values.yaml", "configs: {cm: {"+off+"}}"), "--target", target).stdout, "generic")
+	}
+}
+
+func TestGoldenOfTheDefaultGenericCheckInACluster(t *testing.T) {
+	server := newAPIServer(t, readFile(t, "testdata/apps/unscripted.yaml"))
+	requireGolden(t, "unscripted-diff-apps", 1, run(t, "", "diff", "--apps", "shop", "--server", server.URL, "-n", "argocd"))
+}
+
 func TestGenericCheckInEveryCommand(t *testing.T) {
-	const widget = `{apiVersion: a.io/v1, kind: Widget, metadata: {name: w}, status: {phase: Failed}}`
 	values := writeFile(t, "values.yaml", `configs:
   cm:
     resource.health.generic: |
       - match: "*/*"
     resource.customizations.health.a.io_Gadget: return nextHealth()
 `)
-	with := func(args ...string) outcome { return run(t, widget, append(args, "-", "--argocd-cm-path", values)...) }
+	with := func(args ...string) outcome {
+		return run(t, failedWidget, append(args, "-", "--argocd-cm-path", values)...)
+	}
 
 	judged := with("check", "-o", "json").resources(t)
 	require.Len(t, judged, 1)

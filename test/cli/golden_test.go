@@ -52,7 +52,13 @@ func TestGolden(t *testing.T) {
 		{name: "explain-stock", args: "explain --target stock " + exampleResources + "/queue.yaml operators.coreos.com/InstallPlan" + example},
 		{name: "explain-kinds", args: "explain s3.aws.upbound.io/ProviderConfig apps/v1/Deployment Pod app/Deployment" + example},
 		{name: "explain-json", args: "explain -o json " + exampleResources + "/widget.yaml" + example},
-		{name: "explain-no-check", args: "explain example.org/Gadget" + reported("wildcard-without-script")},
+		{
+			name: "explain-crd-names", args: "explain policies.example.com gateways.a.example.com certificates.cert-manager.io ingresses.networking.k8s.io --argocd-cm-path -",
+			stdin: `configs: {cm: {resource.customizations: '{example.com/Policy: {health.lua: a}, "*.example.com/Gateway": {health.lua: b}}'}}`,
+		},
+		{name: "explain-unknown-crd-name", args: "explain examples.sqs.aws.upbound.io" + example, exit: 2},
+		{name: "explain-no-check", args: "explain rbac.authorization.k8s.io/Role"},
+		{name: "explain-unscripted", args: "explain example.org/Gadget" + reported("wildcard-without-script")},
 		{name: "explain-no-directory", args: "explain deployment manifests/prod", exit: 2},
 		{name: "explain-no-script", args: "explain shop.example.com/Gadget" + reported("wildcard-without-script")},
 		{name: "explain-near-miss", args: "explain apps/Deployment" + reported("misspelt-group")},
@@ -74,7 +80,7 @@ func TestGolden(t *testing.T) {
 		{name: "lint-stock", args: "lint --target stock testdata/diff/values.yaml"},
 		{name: "lint-script", args: "lint --strict testdata/lint/health.lua testdata/suites/script/health.lua", exit: 1},
 		{
-			name: "lint-pasted-scripts", args: "lint -",
+			name: "lint-deliberate-overrides", args: "lint --strict -",
 			stdin: `configs: {cm: {resource.customizations: '{"*.upbound.io/*": &s {health.lua: "return {status = \"Healthy\"}"}, operators.coreos.com/Subscription: *s}'}}`,
 		},
 		{name: "lint-no-settings", args: "lint", exit: 2},

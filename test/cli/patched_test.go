@@ -20,7 +20,7 @@ const envArgocd = "E2E_ARGOCD"
 func TestEmbeddedScriptsAreThoseOfTheTree(t *testing.T) {
 	t.Parallel()
 	command(t)
-	tree := os.DirFS("../../build/argo-cd/resource_customizations")
+	tree := os.DirFS(treeDir + "/resource_customizations")
 	names := func(files fs.FS) (names []string) {
 		require.NoError(t, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Name() == "health.lua" {
@@ -49,14 +49,15 @@ func TestSettingsAreReadAsThePatchedArgocdReadsThem(t *testing.T) {
 		generic = `resource.health.generic: "[{match: '*/*'}]"`
 		refused = "refused"
 	)
-	widget := writeFile(t, "widget.yaml", "# YAML\n{apiVersion: a.io/v1, kind: Widget, metadata: {name: w}, status: {phase: Failed}}")
+	widget := writeFile(t, "widget.yaml", "# YAML\n{apiVersion: a.io/v1, kind: Widget, metadata: {name: w, creationTimestamp: '2020-01-01T00:00:00Z'}, status: {phase: Failed}}")
 	for data, want := range map[string]string{
 		generic: "Degraded",
 		generic + `, resource.customizations.health.a.io_Widget: "return nextHealth()"`: "Degraded",
-		`resource.health.generic: ""`:                      "",
-		`resource.health.generic: "[3]"`:                   refused,
-		`resource.customizations: "a.io/Widget:"`:          refused,
-		`resource.customizations.useOpenLibs.a.io_B: "on"`: refused,
+		`resource.health.generic: ""`:                                 "Degraded",
+		`resource.health.generic: "[{match: '*/*', enabled: false}]"`: "",
+		`resource.health.generic: "[3]"`:                              refused,
+		`resource.customizations: "a.io/Widget:"`:                     refused,
+		`resource.customizations.useOpenLibs.a.io_B: "on"`:            refused,
 		`resource.customizations: "'*.io/*': {health.lua: 'return {status = string.rep(\"Missing\", 1)}', health.lua.useOpenLibs: true}",
 		resource.customizations.health.all: "return {status = 'Healthy'}"`: "Missing",
 	} {

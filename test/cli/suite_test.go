@@ -33,7 +33,7 @@ func TestJUnit(t *testing.T) {
 	t.Parallel()
 	dir := scriptSuite(t, "return {status = 'Healthy', message = obj.spec.paused and '<&>'}",
 		"tests: [{inputPath: input.yaml, healthStatus: {status: Healthy, message: <&>}}, {inputPath: input.yaml}]")
-	path := filepath.Join(t.TempDir(), "report.xml")
+	path := filepath.Join(t.TempDir(), "reports", "report.xml")
 	assert.Equal(t, 2, run(t, "", "test", "--junit", path, dir, "testdata/suites/empty").exit)
 	var report struct {
 		Tests    int      `xml:"tests,attr"`
@@ -45,6 +45,7 @@ func TestJUnit(t *testing.T) {
 	require.Len(t, report.Failures, 1)
 	assert.Contains(t, report.Failures[0], `Healthy "<&>"`)
 	assert.Len(t, report.Errors, 1)
+	assert.Regexp(t, `(?s)<testsuite [^>]* time="[\d.]+">\s*<testcase name="input.yaml" [^>]* time="[\d.]+">.*<testcase name="input.yaml \(2\)"`, readFile(t, path))
 }
 
 func TestCoverageAndLibrariesOfAScript(t *testing.T) {

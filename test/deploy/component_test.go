@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 )
 
@@ -76,6 +78,25 @@ func requireSwitched(t *testing.T, workload [2]appsv1.StatefulSet, image string)
 	require.Equal(t, want, got)
 }
 
+// requireRollbackReaches wants the command in docs/install.md to select the switched workloads, and no others.
+func (p Project) requireRollbackReaches(t *testing.T, all resmap.ResMap, switched [][2]appsv1.StatefulSet) {
+	t.Helper()
+	command := regexp.MustCompile(`set image (\S+) -l (\S+)`).FindStringSubmatch(p.read(t, "docs/install.md"))
+	require.NotNil(t, command)
+	selected, err := all.Select(types.Selector{LabelSelector: command[2]})
+	require.NoError(t, err)
+	var want, got []string
+	for _, workload := range switched {
+		want = append(want, workload[1].Kind+"/"+workload[1].Name)
+	}
+	for _, object := range selected {
+		if slices.Contains(strings.Split(command[1], ","), strings.ToLower(object.GetKind())) {
+			got = append(got, object.GetKind()+"/"+object.GetName())
+		}
+	}
+	require.Equal(t, want, got)
+}
+
 func TestOverlaySwitchesOnlyTheController(t *testing.T) {
 	t.Parallel()
 	p := findProject(t)
@@ -93,6 +114,10 @@ func TestComponentFitsEveryKindOfInstallation(t *testing.T) {
 	t.Parallel()
 	p := findProject(t)
 	chart := p.read(t, "test/deploy/testdata/chart.yaml")
+	overlay, err := p.Render(filepath.Join(p.UpstreamDir, "manifests/ha/base/controller-deployment"))
+	require.NoError(t, err)
+	dynamic, err := overlay.AsYaml()
+	require.NoError(t, err)
 	deployment := p.upstream(t, "base/application-controller-deployment/argocd-application-controller-deployment.yaml")
 	statefulSet := p.upstream(t, "base/application-controller/argocd-application-controller-statefulset.yaml")
 	withSidecar := strings.NewReplacer("      containers:\n      -", "      containers:\n      - {name: sidecar, image: sidecar}\n      -")
@@ -103,7 +128,8 @@ func TestComponentFitsEveryKindOfInstallation(t *testing.T) {
 		"HA":                      {p.upstream(t, "ha/namespace-install.yaml"), 1},
 		"with the hydrator":       {p.upstream(t, "namespace-install-with-hydrator.yaml"), 1},
 		"core":                    {p.upstream(t, "core-install.yaml"), 1},
-		"dynamic distribution":    {deployment + "\n---\n" + statefulSet, 2},
+		"dynamic distribution":    {string(dynamic), 1},
+		"both kinds of workload":  {deployment + "\n---\n" + statefulSet, 2},
 		"after a sidecar":         {withSidecar.Replace(statefulSet), 1},
 		"in a chart of your own":  {strings.Replace(statefulSet, "  labels:\n", "  labels:\n    helm.sh/chart: ours\n", 1), 1},
 		"the chart":               {chart, 1},
@@ -124,6 +150,7 @@ func TestComponentFitsEveryKindOfInstallation(t *testing.T) {
 			for _, workload := range changed {
 				requireSwitched(t, workload, "mine:tagged")
 			}
+			p.requireRollbackReaches(t, switched, changed)
 		})
 	}
 }

@@ -11,8 +11,29 @@ import (
 
 	"argocd-health/examples"
 	"argocd-health/test/e2e/cluster"
+	"argocd-health/test/e2e/fixture"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
+
+// lendToChild returns a child Application that does not exist yet, and its manifest, which ends in the spec. The lender
+// is never synced. It lends the child its repository and its namespace.
+func lendToChild(t *testing.T, overrides, manifests string) (lender, child *fixture.App, childManifest string) {
+	t.Helper()
+	lender = deploy(t, overrides, manifests, func(a *appv1.Application) { a.Operation = nil })
+	lent, err := lender.Get(t.Context())
+	require.NoError(t, err)
+	child = argo.App(lender.Name + "-child")
+	deleteAfterwards(t, child)
+	return lender, child, fmt.Sprintf(`
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: %s, namespace: %s}
+spec:
+  project: default
+  source: {repoURL: %q, path: .}
+  destination: {server: %q, namespace: %s}
+`, child.Name, cluster.Namespace, lent.Spec.Source.RepoURL, appv1.KubernetesInternalAPIServerAddr, lender.Name)
+}
 
 func TestRootWaitsForChildApplication(t *testing.T) {
 	scenario(t)
@@ -24,21 +45,8 @@ func TestRootWaitsForChildApplication(t *testing.T) {
 		setEntry(t, key, value)
 	}
 
-	// This one is never synced. It lends its repository and namespace to the child that the root creates.
-	lender := deploy(t, slowFuses, fuse("fuse", ""), func(a *appv1.Application) { a.Operation = nil })
-	lent, err := lender.Get(t.Context())
-	require.NoError(t, err)
-	child := argo.App(lender.Name + "-child")
-	deleteAfterwards(t, child)
-	root := deploy(t, slowFuses, fmt.Sprintf(`
-apiVersion: argoproj.io/v1alpha1
-kind: Application
-metadata: {name: %s, namespace: %s}
-spec:
-  project: default
-  source: {repoURL: %q, path: .}
-  destination: {server: %q, namespace: %s}
-`, child.Name, cluster.Namespace, lent.Spec.Source.RepoURL, appv1.KubernetesInternalAPIServerAddr, lender.Name)+configMap("gated", lateWave))
+	lender, child, childManifest := lendToChild(t, slowFuses, fuse("fuse", ""))
+	root := deploy(t, slowFuses, childManifest+configMap("gated", lateWave))
 
 	awaitVerdict(t, root, child.Name, appv1.HealthStatus{Status: "Progressing", Message: "Waiting for the Application to be synced"})
 	requireGated(t, root)

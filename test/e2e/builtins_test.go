@@ -32,16 +32,25 @@ var (
 	subscription = dependency{"operators.coreos.com/v1alpha1", "Subscription", "{name: etcd, source: community, sourceNamespace: olm}"}
 )
 
+func (d dependency) named(name, annotations string) string {
+	return manifest(d.apiVersion, d.kind, name, annotations) + "spec: " + d.spec + "\n"
+}
+
 // deploy starts to sync the dependency and a ConfigMap in the next wave, and returns once the dependency exists.
 func (d dependency) deploy(t *testing.T, overrides, annotations string) *fixture.App {
 	t.Helper()
-	app := deploy(t, overrides, manifest(d.apiVersion, d.kind, "dependency", annotations)+"spec: "+d.spec+"\n"+manifest("v1", "ConfigMap", "dependent", ""))
+	app := deploy(t, overrides, d.named("dependency", annotations)+configMap("dependent", ""))
+	awaitFirstWave(t, app)
+	return app
+}
+
+func awaitFirstWave(t *testing.T, app *fixture.App) {
+	t.Helper()
 	_, err := app.Await(t.Context(), "the first wave", func(a *appv1.Application) bool {
 		state := a.Status.OperationState
 		return state != nil && (state.Phase.Completed() || state.SyncResult != nil && len(state.SyncResult.Resources) > 0)
 	})
 	require.NoError(t, err)
-	return app
 }
 
 func (d dependency) setStatus(t *testing.T, app *fixture.App, fields string) {
@@ -130,6 +139,9 @@ func TestWaveWaitsForBuiltinChecks(t *testing.T) {
 				}
 				tt.requireHoldsWave(t, app, wait.message)
 			}
+			if tt.dependency == subscription {
+				createIn(t, app, operatorVersion("Succeeded"))
+			}
 			tt.setStatus(t, app, tt.ready)
 			require.NoError(t, app.AwaitSynced(t.Context()))
 			assert.True(t, dependentExists(t, app))
@@ -141,12 +153,7 @@ func TestWaveFailsOnProviderState(t *testing.T) {
 	scenario(t)
 	app := nodeGroup.deploy(t, "", earlyWave)
 	nodeGroup.setStatus(t, app, readyAndSynced+`, "atProvider": {"status": "CREATE_FAILED"}`)
-
-	application, err := app.Await(t.Context(), "the sync to end", func(a *appv1.Application) bool { return a.Status.OperationState.Phase.Completed() })
-	require.NoError(t, err)
-	assert.Equal(t, synccommon.OperationFailed, application.Status.OperationState.Phase)
-	assert.Contains(t, application.Status.OperationState.SyncResult.Resources[0].Message, "Provider reports status: CREATE_FAILED")
-	assert.False(t, dependentExists(t, app))
+	requireWaveFails(t, app, "Provider reports status: CREATE_FAILED")
 }
 
 func TestOptingCompositesOutOfWaves(t *testing.T) {

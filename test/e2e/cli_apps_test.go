@@ -216,6 +216,7 @@ func BenchmarkCLIOnApplications(b *testing.B) {
 	for i := range applications {
 		app := &appv1.Application{Name: fmt.Sprint("fleet-", i), Namespace: namespace}
 		app.Spec.Destination.Server, app.Status.Sync.Status = appv1.KubernetesInternalAPIServerAddr, appv1.SyncStatusCodeSynced
+		app.Status.ControllerNamespace = cluster.Namespace
 		require.NoError(b, argo.Kube.Create(b.Context(), &corev1.Namespace{Name: app.Name}))
 		for wave, obj := range objects {
 			obj, gvk := obj.DeepCopy(), obj.GroupVersionKind()

@@ -52,12 +52,13 @@ spec:
   - name: v1
     served: true
     referenceable: true
-    schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: string}}}}}}`
+    schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: string}, image: {type: string}, deadline: {type: integer}}}}}}`
 
 	webSpec = `{selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: none}]}}}`
 )
 
-// composition makes the Deployment web, with the label edition. Any size but small is a fatal error.
+// composition makes the Deployment web, with the label edition. Any size but small is a fatal error. A new image
+// leaves the Deployment Available during its rollout, and so the composite Ready.
 func composition(name, kind, edition string) string {
 	namespace := map[string]string{"App": "metadata.namespace", "XSite": "spec.claimRef.namespace"}[kind]
 	return manifest("apiextensions.crossplane.io/v1", "Composition", name, earlyWave) + fmt.Sprintf(`spec:
@@ -75,6 +76,8 @@ func composition(name, kind, edition string) string {
         patches:
         - {fromFieldPath: %s, toFieldPath: metadata.namespace}
         - {fromFieldPath: spec.size, toFieldPath: spec.replicas, transforms: [{type: map, map: {small: 1}}]}
+        - {fromFieldPath: spec.image, toFieldPath: "spec.template.spec.containers[0].image"}
+        - {fromFieldPath: spec.deadline, toFieldPath: spec.progressDeadlineSeconds}
         readinessChecks: [{type: MatchCondition, matchCondition: {type: Available, status: "True"}}]
 `, platformAPI, kind, functionName, edition, webSpec, namespace)
 }

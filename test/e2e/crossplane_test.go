@@ -19,6 +19,7 @@ import (
 	"argocd-health/test/e2e/crossplane"
 	"argocd-health/test/e2e/fixture"
 	"argocd-health/test/e2e/guest"
+	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
 const (
@@ -99,21 +100,72 @@ func TestCrossplanePodThatNeverStartsEndsDegraded(t *testing.T) {
 }
 
 func TestCrossplaneCompositeGatesWaveAndIsDeleted(t *testing.T) {
+	forCompositeAndClaim(t, "gating", func(t *testing.T, e editable) {
+		t.Helper()
+		e.prune(t)
+		e.await(t, gone, "", healthy)
+		requirePruned(t, e.subject)
+	})
+}
+
+// editable is a composite or claim whose Deployment is running. Its spec has a %s for more fields.
+type editable struct {
+	*subject
+	spec, composition string
+}
+
+// forCompositeAndClaim sees each gate its first sync, and then runs test.
+func forCompositeAndClaim(t *testing.T, prefix string, test func(t *testing.T, e editable)) {
+	t.Helper()
 	for _, tt := range []struct{ kind, compositeKind, spec, says string }{
-		{"App", "App", "{size: small, crossplane: {compositionRef: {name: gating-app}}}", webIsUnready},
-		{"Site", "XSite", "{size: small, compositionRef: {name: gating-site}}", "Claim is waiting for composite resource"},
+		{"App", "App", "{size: small, crossplane: {compositionRef: {name: " + prefix + "-app}}, %s}", webIsUnready},
+		{"Site", "XSite", "{size: small, compositionRef: {name: " + prefix + "-site}, %s}", "Claim is waiting for composite resource"},
 	} {
 		t.Run(tt.kind, func(t *testing.T) {
 			crossplaneScenario(t)
-			s := newSubject(t, platformAPI, tt.kind, "gating-"+strings.ToLower(tt.kind))
-			s.sync(t, tt.spec, composition(s.name, tt.compositeKind, "1"))
+			s := newSubject(t, platformAPI, tt.kind, prefix+"-"+strings.ToLower(tt.kind))
+			e := editable{s, tt.spec, composition(s.name, tt.compositeKind, "1")}
+			s.sync(t, fmt.Sprintf(e.spec, "image: first"), e.composition)
 			gateOnPod(t, s, tt.says, s.app.Name, "web")
-
-			s.prune(t)
-			s.await(t, gone, "", healthy)
-			requirePruned(t, s)
+			test(t, e)
 		})
 	}
+}
+
+// requireEditHeld syncs more fields. Alone the subject is soon Healthy again, but in its Application it waits and says why.
+func (e editable) requireEditHeld(t *testing.T, fields, says string, annotations ...string) {
+	t.Helper()
+	e.sync(t, fmt.Sprintf(e.spec, fields), e.composition, annotations...)
+	e.await(t, healthy, "")
+	_, err := e.app.Await(t.Context(), "the message "+says, func(a *appv1.Application) bool {
+		verdict := dependency{kind: e.kind}.healthIn(a)
+		return verdict != nil && verdict.Status == progressing && strings.Contains(verdict.Message, says)
+	})
+	require.NoError(t, err)
+	requireWaveHeld(t, e.app)
+}
+
+func TestCrossplaneEditWaitsForComposedResource(t *testing.T) {
+	forCompositeAndClaim(t, "rolled", func(t *testing.T, e editable) {
+		t.Helper()
+		e.requireEditHeld(t, "image: second", "Deployment web: Waiting for rollout to finish")
+		require.NoError(t, guest.StartPod(t.Context(), argo.Kube, e.app.Name, "web"))
+		require.NoError(t, e.app.AwaitSynced(t.Context()))
+		require.True(t, dependentExists(t, e.app))
+	})
+}
+
+func TestCrossplaneBrokenEditFailsItsSync(t *testing.T) {
+	forCompositeAndClaim(t, "broken", func(t *testing.T, e editable) {
+		t.Helper()
+		const gaveUp = "exceeded its progress deadline"
+		// A claim hands its annotations to its composite.
+		e.requireEditHeld(t, "image: broken, deadline: 1", gaveUp, "argocd.argoproj.io/health-grace: 30s")
+		requireSyncFails(t, e.subject, gaveUp)
+
+		e.sync(t, fmt.Sprintf(e.spec, "image: first, deadline: 600"), e.composition)
+		require.NoError(t, e.app.AwaitSynced(t.Context()))
+	})
 }
 
 func TestCrossplaneCompositeBeforeItsComposition(t *testing.T) {

@@ -2,8 +2,9 @@ package e2e
 
 import (
 	"context"
-	"slices"
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -20,20 +21,6 @@ func setEntry(t *testing.T, key, value string) {
 		require.NoError(t, argo.SetSetting(context.WithoutCancel(t.Context()), key, "", "settings subscribers"))
 	})
 	require.NoError(t, argo.SetSetting(t.Context(), key, value, fixture.SettingsApplied))
-}
-
-func awaitVerdict(t *testing.T, app *fixture.App, name string, want appv1.HealthStatus) {
-	t.Helper()
-	require.NoError(t, fixture.Await(t.Context(), "the verdict "+want.Message, func() (bool, error) {
-		application, err := app.Refresh(t.Context())
-		if err != nil {
-			return false, err
-		}
-		tree, err := app.Tree()
-		return err == nil &&
-			slices.ContainsFunc(application.Status.Resources, func(r appv1.ResourceStatus) bool { return r.Name == name && r.Health != nil && *r.Health == want }) &&
-			slices.ContainsFunc(tree.Nodes, func(n appv1.ResourceNode) bool { return n.Name == name && n.Health != nil && *n.Health == want }), err
-	}))
 }
 
 func TestGenericCheckGatesWave(t *testing.T) {
@@ -55,4 +42,55 @@ func TestGenericCheckGatesWave(t *testing.T) {
 
 	breakSettings(t, typo{key: healthmatch.GenericKey, value: "- macth: a"})
 	assert.Contains(t, awaitCondition(t, app, appv1.ApplicationConditionComparisonError), `"resource.health.generic" in ConfigMap argocd-cm: entry 1: unknown field "macth"`)
+}
+
+// deployUnscripted starts to sync a custom resource that no script judges, and a later wave. Its manifest has the first
+// status, since with none it would have no health, and the wave would not wait.
+func deployUnscripted(t *testing.T, status string) *fixture.App {
+	t.Helper()
+	app := deploy(t, "", database.named("dependency", earlyWave)+"status: {"+status+"}\n"+configMap("dependent", ""))
+	awaitFirstWave(t, app)
+	return app
+}
+
+func readyCondition(status, reason string) string {
+	return fmt.Sprintf(`"conditions": [{"type": "Ready", "status": %q, "reason": %q, "lastTransitionTime": %q}]`, status, reason, time.Now().UTC().Format(time.RFC3339))
+}
+
+func TestCustomResourceIsJudgedByDefault(t *testing.T) {
+	t.Run("a fault while it starts holds the wave", func(t *testing.T) {
+		scenario(t)
+		app := deployUnscripted(t, readyCondition("False", "ConnectionFailed"))
+		awaitShown(t, app, "dependency", progressing, "ConnectionFailed")
+		requireWaveHeld(t, app)
+
+		database.setStatus(t, app, readyCondition("True", "Connected"))
+		requireWavePasses(t, app)
+		awaitShown(t, app, "dependency", healthy, "")
+	})
+	t.Run("a fault that lasts fails it", func(t *testing.T) {
+		cliScenario(t)
+		app := deployUnscripted(t, readyCondition("False", "CrashLoopBackOff"))
+		database.setGrace(t, app, "2s")
+		application, _ := awaitShown(t, app, "dependency", degraded, "CrashLoopBackOff")
+		assert.Equal(t, degraded, application.Status.Health.Status)
+		requireWaveFails(t, app, "CrashLoopBackOff")
+		assert.Contains(t, runOnApps(t, 1, "app", app.Name), app.Name+" is Degraded\n")
+	})
+	t.Run("a status that says nothing of health lets it pass", func(t *testing.T) {
+		scenario(t)
+		app := deployUnscripted(t, `"endpoint": "db.example.com"`)
+		requireWavePasses(t, app)
+		awaitShown(t, app, "dependency", noHealth, "")
+	})
+	t.Run("the setting turns that off for a pattern", func(t *testing.T) {
+		scenario(t)
+		app := deployUnscripted(t, readyCondition("False", "Starting"))
+		awaitShown(t, app, "dependency", progressing, "Starting")
+		requireWaveHeld(t, app)
+
+		setEntry(t, healthmatch.GenericKey, `[{match: "example.com/*", enabled: false}]`)
+		requireWavePasses(t, app)
+		awaitShown(t, app, "dependency", noHealth, "")
+	})
 }

@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"argocd-health/test/e2e/fixture"
-	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
 const (
@@ -55,11 +54,7 @@ func TestSyncWaitsForGate(t *testing.T) {
 			getGated := func() error {
 				return argo.Kube.Get(t.Context(), client.ObjectKey{Namespace: app.Name, Name: "gated"}, &corev1.ConfigMap{})
 			}
-			_, err := app.Await(t.Context(), "the sync to reach the gate", func(a *appv1.Application) bool {
-				state := a.Status.OperationState
-				return state != nil && (state.Phase.Completed() || state.SyncResult != nil && len(state.SyncResult.Resources) > 0)
-			})
-			require.NoError(t, err)
+			awaitFirstWave(t, app)
 
 			// Each refresh also resumes the sync.
 			for range looksAtGate {

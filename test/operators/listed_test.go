@@ -1,50 +1,36 @@
 package operators
 
 import (
-	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"argocd-health/internal/patched"
-	"github.com/argoproj/argo-cd/v3/resource_customizations"
 )
 
-// A table lists scripts in its first column, by keys such as `keda.sh/{ScaledJob,ScaledObject}`.
-var (
-	firstColumn = regexp.MustCompile(`(?m)^\|[^|\n]*`)
-	listedKinds = regexp.MustCompile("`([a-z0-9.*{},-]+/[^`]+)`")
-)
+var changedScript = regexp.MustCompile(`(?m)^(?:\+\+\+ b/|Copy: )resource_customizations/([^/]+)/([^/]+)/health\.lua$`)
 
-func TestEveryChangedScriptIsListed(t *testing.T) {
-	const page = "docs/upgrading.md"
-	text, err := os.ReadFile("../../" + page)
+// Users learn what changes for their operator from its topic's message, as docs/upgrading.md#your-operator tells them to.
+func TestEachTopicNamesTheKindsThatItChanges(t *testing.T) {
+	topics, err := filepath.Glob("../../patches/scripts/*.patch")
 	require.NoError(t, err)
-	var keys []string
-	for _, match := range listedKinds.FindAllStringSubmatch(strings.Join(firstColumn.FindAllString(string(text), -1), "\n"), -1) {
-		keys = append(keys, match[1])
-	}
-
-	var changed []string
-	for _, files := range []fs.FS{resource_customizations.Embedded, patched.Scripts()} {
-		dirs, err := fs.Glob(files, "*/*")
+	require.NotEmpty(t, topics)
+	for _, topic := range topics {
+		text, err := os.ReadFile(topic)
 		require.NoError(t, err)
-		changed = append(changed, slices.DeleteFunc(dirs, func(dir string) bool { return !isChanged(dir) })...)
-	}
-	slices.Sort(changed)
-	changed = slices.Compact(changed)
-	for _, dir := range changed {
-		listed := slices.ContainsFunc(keys, func(key string) bool { return doublestar.MatchUnvalidated(key, dir) })
-		assert.True(t, listed, "the script for %s differs from stock's: add its changed verdicts to %s", dir, page)
-	}
-	for _, key := range keys {
-		isUsed := slices.ContainsFunc(changed, func(dir string) bool { return doublestar.MatchUnvalidated(key, dir) })
-		assert.True(t, isUsed, "no patch changes the script for %s: remove it from %s", key, page)
+		message, changes, _ := strings.Cut(string(text), "\n---\n")
+		scripts := changedScript.FindAllStringSubmatch(changes, -1)
+		assert.NotEmpty(t, scripts, "%s changes no script", topic)
+		for _, script := range scripts {
+			group, name := script[1], script[2]
+			if name == "_" {
+				name = strings.TrimPrefix(group, "_.")
+			}
+			isNamed := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`).MatchString(message)
+			assert.True(t, isNamed, "say in the message of %s what changes for %s", filepath.Base(topic), name)
+		}
 	}
 }

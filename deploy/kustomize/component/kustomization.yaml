@@ -17,6 +17,8 @@ patches:
   - target:
       kind: StatefulSet|Deployment
       name: argocd-application-controller
+      # Beside that Deployment, upstream has an idle StatefulSet of the same name, with no labels and no image.
+      labelSelector: app.kubernetes.io/component=application-controller
       annotationSelector: "!argocd-health"
     patch: |
       kind: StatefulSet

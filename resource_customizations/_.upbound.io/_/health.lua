@@ -37,9 +37,12 @@ local function containsAny(value, parts)
   return false
 end
 
+local function groupOf(apiVersion)
+  return string.sub(str(apiVersion), 1, (find(str(apiVersion), "/", 1, true) or 1) - 1)
+end
+
 local metadata, spec, status = map(obj.metadata), map(obj.spec), map(obj.status)
-local apiVersion, kind = str(obj.apiVersion), obj.kind
-local group = string.sub(apiVersion, 1, (find(apiVersion, "/", 1, true) or 1) - 1)
+local group, kind = groupOf(obj.apiVersion), obj.kind
 
 -- Conditions
 
@@ -88,11 +91,13 @@ local function degradedIfLasting(condition, since)
   return "Degraded", text(condition), since or condition.lastTransitionTime or true
 end
 
--- When the spec last changed, if the object tells.
-local function editedAt()
+-- When the spec last changed, if the object tells. The writes of the ignored managers do not count.
+local function editedAt(ignored)
   local latest
   for _, entry in ipairs(type(metadata.managedFields) == "table" and metadata.managedFields or NONE) do
-    if map(map(entry).fieldsV1)["f:spec"] and str(entry.time) > (latest or "") then latest = entry.time end
+    if map(map(entry).fieldsV1)["f:spec"] and str(entry.time) > (latest or "") and not (ignored or NONE)[str(entry.manager)] then
+      latest = entry.time
+    end
   end
   return latest
 end
@@ -312,6 +317,58 @@ local function isComposite()
     or spec.compositeDeletePolicy or own ~= spec and own.resourceRefs
 end
 
+-- A timestamp in UTC as a number of seconds, or 0. Only differences mean anything.
+local function seconds(time)
+  local year, month, day, hour, minute, second = string.match(str(time), "^(%d+)-(%d+)-(%d+)T(%d+):(%d+):(%d+)")
+  if not year then return 0 end
+  -- Years start in March here, so that a leap day comes last.
+  year, month = year - (tonumber(month) < 3 and 1 or 0), (month + 9) % 12
+  local floor = math.floor
+  local days = year * 365 + floor(year / 4) - floor(year / 100) + floor(year / 400) + floor((month * 153 + 2) / 5) + day
+  return ((days * 24 + hour) * 60 + minute) * 60 + second
+end
+
+-- After an edit, a composite or claim is Ready before its resources have seen the change, and stays Ready if they reject
+-- it. This returns a verdict in place of Healthy, or nothing. A Composition may ignore a resource on purpose, so the wait
+-- is bounded, and only a failure that began with the edit counts.
+local function composedHealth()
+  local changed = editedAt() or synced.lastTransitionTime
+  local changedAt, createdAt = seconds(changed), seconds(metadata.creationTimestamp)
+  if changedAt == 0 or map(metadata.annotations)["argocd.argoproj.io/health-grace"] == "never" then return end
+  -- Crossplane writes the spec too, at creation and for each revision of the Composition.
+  local isEdited = seconds(editedAt({ crossplane = true, ["apiextensions.crossplane.io/composite"] = true })) > createdAt
+  -- One that had to wait to be Ready has seen its resources do their work. Asking has a cost for as long as it exists.
+  if not isEdited and seconds(ready.lastTransitionTime) > math.max(changedAt, seconds(synced.lastTransitionTime)) then return end
+  local isNew = not isEdited and changedAt <= createdAt + 60
+
+  local function beganWithEdit(since)
+    -- A Deployment takes ten minutes to give up.
+    return not isNew and seconds(since) >= changedAt and seconds(since) <= changedAt + 15 * 60
+  end
+
+  local own = map(spec.crossplane) ~= NONE and spec.crossplane or spec
+  local failing, waiting
+  for _, ref in ipairs(type(own.resourceRefs) == "table" and own.resourceRefs or { own.resourceRef }) do
+    ref = map(ref)
+    local composed = str(ref.kind) ~= "" and str(ref.name) ~= "" and healthOf({
+      group = groupOf(ref.apiVersion), kind = ref.kind, name = ref.name, namespace = str(ref.namespace) ~= "" and ref.namespace or nil,
+    }) or NONE
+    if composed.status == "Degraded" or composed.status == "Progressing" or composed.status == "Missing" then
+      local problem = ref.kind .. " " .. ref.name .. ": " .. (str(composed.message) ~= "" and composed.message or composed.status)
+      if not beganWithEdit(composed.since) then
+        waiting = waiting or { status = "Healthy", message = UP_TO_DATE, waitingFor = "Waiting for " .. problem, since = changed }
+      elseif composed.status == "Degraded" then
+        -- Counted from the edit, since an error that quotes a request ID never grows old.
+        return { status = "Degraded", message = problem, since = changed }
+      else
+        -- The resource's own grace ends this.
+        failing = failing or { status = "Progressing", message = "Waiting for " .. problem }
+      end
+    end
+  end
+  return failing or waiting
+end
+
 -- Returns the family, its function, and its gate: the one condition that keeps up with metadata.generation.
 -- The group counts too, since a Function of lambda.aws.upbound.io is no package.
 local function classify()
@@ -387,6 +444,8 @@ if paused then return { status = "Suspended", message = "Reconciliation is pause
 -- A controller that is down never catches up, nor does one that reports its error only as an event.
 if isStale(gate) then return { status = "Degraded", message = "Waiting for the latest spec to be reconciled.", since = true } end -- 5
 local health, message, since = familyHealth(family, gate)
+local composed = health == "Healthy" and healthOf ~= nil and family == "Resource" and isComposite() and composedHealth() -- 30
+if composed then return composed end
 if health then return { status = health, message = message, since = since } end
 -- The same can leave a status half written.
 if type(listed) == "table" and #listed > 0 then return { status = "Degraded", message = PROVISIONING, since = true } end -- 23

@@ -1,6 +1,6 @@
 -- Health of an OLM Subscription. In argocd-cm it needs useOpenLibs.
 --
--- Healthy means that the operator's ClusterServiceVersion exists. A Subscription cannot tell whether it succeeded.
+-- Healthy means that the operator's ClusterServiceVersion is Healthy or, where healthOf() cannot tell, that it exists.
 -- The first rule that applies wins, and the fixtures in testdata/rules carry the rules' numbers.
 -- https://github.com/operator-framework/api/blob/master/pkg/operators/v1alpha1/subscription_types.go
 
@@ -133,6 +133,18 @@ local function isInstalled()
   return installedCSV and (state == "AtLatestKnown" or currentCSV ~= installedCSV)
 end
 
+-- The verdict once OLM calls the operator installed.
+local function installedHealth(message, messageIfGone)
+  local csv = healthOf ~= nil and healthOf({ group = "operators.coreos.com", kind = "ClusterServiceVersion", name = installedCSV })
+  if not csv or csv.status == "Healthy" or csv.status == "Unknown" then return "Healthy", message end
+  -- The cache may be behind. Otherwise OLM is about to notice, or is waiting to install another version.
+  if csv.status == "Missing" then return "Progressing", messageIfGone end
+  local problem = "ClusterServiceVersion " .. installedCSV .. optional(": ", str(csv.message))
+  -- OLM recovers even from Failed, as when an image takes more than five minutes to pull.
+  if csv.since or csv.status == "Degraded" then return degradedIfLasting(problem, csv.since) end
+  return csv.status, problem
+end
+
 local function judge()
   local target, pending = currentCSV or "unknown", active.InstallPlanPending
   if active.InstallPlanFailed then return "Degraded", "Install plan failed: " .. text(active.InstallPlanFailed) end -- 1
@@ -147,7 +159,9 @@ local function judge()
   -- plan in its namespace manual, so spec.installPlanApproval says nothing.
   if pending and pending.reason == "RequiresApproval" and not isSpecRejected() then
     local awaiting = (str(tab(status.installPlanRef).name) or "unknown") .. " for " .. target .. " awaits approval"
-    if isInstalled() then return "Healthy", installedCSV .. " is installed; install plan " .. awaiting end -- 4
+    if isInstalled() then -- 4
+      return installedHealth(installedCSV .. " is installed; install plan " .. awaiting, "Install plan " .. awaiting)
+    end
     return "Progressing", "Install plan " .. awaiting -- 5
   end
   -- An install that stalls beside an error has failed.
@@ -170,7 +184,7 @@ local function judge()
     if unpacking and not active.ResolutionFailed and not active.BundleUnpackFailed then
       return degradedIfLasting(unpacking, status.lastUpdated)
     end
-    return "Healthy", installedCSV .. " is installed" .. optional("; ", note())
+    return installedHealth(installedCSV .. " is installed" .. optional("; ", note()), "Waiting for " .. installedCSV .. " to exist")
   end
 
   -- A failure stays while the next attempt is being unpacked.

@@ -32,7 +32,9 @@ const (
 const followsSettings = "subscribed to settings updates"
 
 // publishScript makes the repository $1, of the manifests on standard input.
-const publishScript = `mkdir "$1" && cd "$1" && cat >manifests.yaml && git init --quiet && git add . &&
+const publishScript = `mkdir "$1" && cd "$1" && git init --quiet && ` + commitScript
+
+const commitScript = `cat >manifests.yaml && git add . &&
 git -c user.name=e2e -c user.email=e2e@example.invalid commit --quiet -m "Add manifests"`
 
 // Cluster is a throwaway Kubernetes cluster with Argo CD in it. It has the default AppProject, and its controller runs

@@ -29,6 +29,8 @@ type LocalOptions struct {
 	TwoShards bool
 	// ControllerEnv is added to the environment of a controller that is not in a container.
 	ControllerEnv []string
+	// HealthOnlyInTree leaves out --persist-resource-health, as a default installation does.
+	HealthOnlyInTree bool
 }
 
 // local is a Cluster of child processes on loopback. It has no nodes, so nothing runs Pods.

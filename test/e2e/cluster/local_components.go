@@ -43,7 +43,7 @@ func (l *local) startController(ctx context.Context, component Component) error 
 	}
 	l.metricsAddr = net.JoinHostPort(loopback, ports[0])
 	return l.run(ctx, component, followsSettings,
-		"--kubeconfig", l.path(kubeconfigFile), "--namespace", Namespace, "--persist-resource-health",
+		"--kubeconfig", l.path(kubeconfigFile), "--namespace", Namespace, "--persist-resource-health="+strconv.FormatBool(!l.options.HealthOnlyInTree),
 		"--repo-server", l.repoServerAddr, "--metrics-port", ports[0],
 		// There is no commit server, but the default is the name of a service.
 		"--commit-server", net.JoinHostPort(loopback, ports[1]))

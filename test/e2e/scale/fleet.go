@@ -2,28 +2,32 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	testdeploy "argocd-health/test/deploy"
+	"argocd-health/test/e2e/cluster"
 	"argocd-health/test/e2e/fixture"
 	"github.com/argoproj/argo-cd/v3/common"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
 const (
-	fleetApps       = 100
-	resourcesPerApp = 30
-	fleetKinds      = 20
-	kindsPerApp     = 3
-	// flipEvery is how many status writes there are for one that changes a resource's health.
-	flipEvery = 5
+	fleetKinds    = 20
+	kindsPerApp   = 3
+	exclusionsKey = "resource.exclusions"
 
 	part = `---
 apiVersion: %s/v1
@@ -62,48 +66,97 @@ func fleetOverrides(message string) string {
 	return text.String()
 }
 
-// fleet is many small Applications.
+// fleet is Applications of one size, on a cluster where the controllers take turns.
 type fleet struct {
-	argo  *fixture.ArgoCD
-	apps  []*fixture.App
-	parts []*unstructured.Unstructured
+	argo *fixture.ArgoCD
+	apps []*fixture.App
+	// parts has the resources of each Application.
+	parts [][]*unstructured.Unstructured
 }
 
-// deployFleet creates the resources itself, since syncs would take far longer.
-func deployFleet(ctx context.Context, argo *fixture.ArgoCD) (*fleet, error) {
+// deployFleet creates the resources itself, since syncs would take far longer. It leaves the controller stopped.
+func deployFleet(ctx context.Context, argo *fixture.ArgoCD, apps, size int) (*fleet, error) {
+	exclusions, err := defaultExclusions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := argo.SetSetting(ctx, exclusionsKey, exclusions, fixture.SettingsApplied); err != nil {
+		return nil, err
+	}
 	if err := argo.SetOverrides(ctx, fleetOverrides("Ready")); err != nil {
 		return nil, err
 	}
-	f := &fleet{argo: argo}
-	for i := range fleetApps {
-		manifests := make([]string, resourcesPerApp)
-		for j := range manifests {
-			manifests[j] = fmt.Sprintf(part, groupOf(i+j%kindsPerApp), j)
-		}
-		app, err := argo.CreateApp(ctx, strings.Join(manifests, ""), func(a *appv1.Application) { a.Operation = nil })
-		if err != nil {
-			return nil, err
-		}
-		f.apps = append(f.apps, app)
-		var creating errgroup.Group
-		for _, manifest := range manifests {
-			obj := &unstructured.Unstructured{}
-			if err := yaml.Unmarshal([]byte(manifest+ready), obj); err != nil {
-				return nil, err
-			}
-			obj.SetNamespace(app.Name)
-			obj.SetAnnotations(map[string]string{
-				common.AnnotationKeyAppInstance: fmt.Sprintf("%s:%s/Part:%[1]s/%[3]s", app.Name, obj.GroupVersionKind().Group, obj.GetName()),
-			})
-			f.parts = append(f.parts, obj)
-			creating.Go(func() error { return argo.Kube.Create(ctx, obj) })
-		}
-		if err := creating.Wait(); err != nil {
-			return nil, err
-		}
+	if err := argo.Cluster.(cluster.Bench).StopController(); err != nil {
+		return nil, err
 	}
-	return f, awaitAll(ctx, f.apps, "the fleet to be Synced and Healthy", func(a *appv1.Application) bool {
-		return a.Status.Sync.Status == appv1.SyncStatusCodeSynced && a.Status.Health.Status == health.HealthStatusHealthy
+	err = inParallel(min(fleetKinds, apps+kindsPerApp-1), func(kind int) error {
+		obj := &unstructured.Unstructured{}
+		obj.SetGroupVersionKind(schema.GroupVersionKind{Group: groupOf(kind), Version: "v1", Kind: "Part"})
+		return argo.InstallKinds([]*unstructured.Unstructured{obj})
+	})
+	if err != nil {
+		return nil, err
+	}
+	f := &fleet{argo: argo, apps: make([]*fixture.App, apps), parts: make([][]*unstructured.Unstructured, apps)}
+	return f, inParallel(apps, func(i int) error { return f.deployApp(ctx, i, size) })
+}
+
+func (f *fleet) deployApp(ctx context.Context, i, size int) error {
+	manifests := make([]string, size)
+	for j := range manifests {
+		manifests[j] = fmt.Sprintf(part, groupOf(i+j%kindsPerApp), j)
+	}
+	app, err := f.argo.CreateApp(ctx, strings.Join(manifests, ""), func(a *appv1.Application) { a.Operation = nil })
+	if err != nil {
+		return err
+	}
+	f.apps[i], f.parts[i] = app, make([]*unstructured.Unstructured, size)
+	return inParallel(size, func(j int) error {
+		obj := &unstructured.Unstructured{}
+		if err := yaml.Unmarshal([]byte(manifests[j]+ready), obj); err != nil {
+			return err
+		}
+		obj.SetNamespace(app.Name)
+		obj.SetAnnotations(map[string]string{
+			common.AnnotationKeyAppInstance: fmt.Sprintf("%s:%s/Part:%[1]s/%[3]s", app.Name, obj.GroupVersionKind().Group, obj.GetName()),
+		})
+		f.parts[i][j] = obj
+		return f.argo.Kube.Create(ctx, obj)
+	})
+}
+
+// defaultExclusions returns those that upstream's manifests install.
+func defaultExclusions(ctx context.Context) (string, error) {
+	project, err := testdeploy.FindProject(ctx)
+	if err != nil {
+		return "", err
+	}
+	text, err := os.ReadFile(filepath.Join(project.UpstreamDir, "manifests/base/config/argocd-cm.yaml"))
+	if err != nil {
+		return "", err
+	}
+	var settings corev1.ConfigMap
+	err = yaml.Unmarshal(text, &settings)
+	return settings.Data[exclusionsKey], err
+}
+
+func inParallel(count int, do func(i int) error) error {
+	var work errgroup.Group
+	work.SetLimit(8)
+	for i := range count {
+		work.Go(func() error { return do(i) })
+	}
+	return work.Wait()
+}
+
+// warmUp has the controller compare every Application, and makes sure that it finds every resource.
+func (f *fleet) warmUp(ctx context.Context) error {
+	return inParallel(len(f.apps), func(i int) error {
+		a, err := f.apps[i].Refresh(ctx)
+		if err == nil && (a.Status.Sync.Status != appv1.SyncStatusCodeSynced || a.Status.Health.Status != health.HealthStatusHealthy) {
+			err = fmt.Errorf("%s is %q and %q, with the conditions %v", a.Name, a.Status.Sync.Status, a.Status.Health.Status, a.Status.Conditions)
+		}
+		return err
 	})
 }
 
@@ -116,13 +169,17 @@ func awaitAll(ctx context.Context, apps []*fixture.App, what string, done func(*
 	return nil
 }
 
-// writeStatus makes the nth write. The stride is prime, so writes spread over Applications and kinds.
-func (f *fleet) writeStatus(ctx context.Context, n int) error {
-	patch := fmt.Sprintf(`{"status": {"atProvider": {"lastSeen": %d}}}`, n)
-	if n%flipEvery == 0 {
-		patch = `{"status": {"conditions": [{"type": "Ready", "status": "False", "reason": "Updating"}]}}`
+func (f *fleet) writeStatus(ctx context.Context, part *unstructured.Unstructured, status string) error {
+	return f.argo.Kube.Patch(ctx, part.DeepCopy(), client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"status": %s}`, status)))
+}
+
+// restore gives a part the status that it was created with.
+func (f *fleet) restore(ctx context.Context, part *unstructured.Unstructured) error {
+	patch, err := json.Marshal([]map[string]any{{"op": "replace", "path": "/status", "value": part.Object["status"]}})
+	if err != nil {
+		return err
 	}
-	return f.argo.Kube.Patch(ctx, f.parts[n*31%len(f.parts)], client.RawPatch(types.MergePatchType, []byte(patch)))
+	return f.argo.Kube.Patch(ctx, part.DeepCopy(), client.RawPatch(types.JSONPatchType, patch))
 }
 
 // holdersOfFirstKind returns the Applications that an edit of its script concerns.

@@ -1,5 +1,4 @@
-// Command scale measures the controller on local clusters, stock beside patched: its health_ms for large Applications,
-// and its CPU time for a busy fleet.
+// Command scale measures the controller on local clusters, stock beside patched.
 package main
 
 import (
@@ -10,104 +9,81 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"regexp"
-	"slices"
-	"strconv"
+	"path/filepath"
+	"strings"
 	"syscall"
-	"text/tabwriter"
+	"time"
 
-	"argocd-health/test/e2e/cluster"
 	"argocd-health/test/e2e/fixture"
-	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 )
 
-const refreshes = 5
+const stockSide, patchedSide = "stock", "patched"
 
-var sizes = []int{1000, 10_000}
+// side is one of the controllers that are compared.
+type side struct {
+	name, argocd string
+}
+
+type bench struct {
+	sides                  []side
+	controlPlane, profiles string
+	rounds                 int
+}
+
+var comparisons = map[string]func(bench, context.Context) error{
+	"large":  bench.compareLarge,
+	"fleet":  bench.compareFleet,
+	"flips":  bench.compareFlips,
+	"growth": bench.compareGrowth,
+}
 
 func main() {
-	stock := flag.String("stock", "", "the stock argocd binary")
-	patched := flag.String("patched", "", "the patched argocd binary")
-	controlPlane := flag.String("control-plane", "", "the directory that holds kube-apiserver and etcd")
-	loads := flag.String("loads", "", "large or fleet; both by default")
+	var b bench
+	stock := flag.String(stockSide, "", "the stock argocd binary; without it, the patched one runs alone")
+	patched := flag.String(patchedSide, "", "the patched argocd binary")
+	loads := flag.String("loads", "", "large, fleet, flips or growth, with commas between them; all by default")
+	flag.StringVar(&b.controlPlane, "control-plane", "", "the directory that holds kube-apiserver and etcd")
+	flag.StringVar(&b.profiles, "profiles", "", "a directory in which to keep each turn's CPU and allocation profiles")
+	flag.IntVar(&b.rounds, "rounds", 2, "how many turns each controller takes")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(*stock, *patched, *controlPlane, *loads); err != nil {
+	if err := b.run(*stock, *patched, *loads); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(stock, patched, controlPlane, loads string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	switch loads {
-	case "large":
-		return compareLarge(ctx, stock, patched, controlPlane)
-	case "fleet":
-		return compareFleet(ctx, stock, patched, controlPlane)
-	case "":
-		if err := compareLarge(ctx, stock, patched, controlPlane); err != nil {
+func (b bench) run(stock, patched, loads string) error {
+	if patched == "" || b.rounds < 1 {
+		return errors.New("give -patched, and -rounds of at least 1")
+	}
+	for _, s := range []side{{stockSide, stock}, {patchedSide, patched}} {
+		if s.argocd == "" {
+			continue
+		}
+		argocd, err := filepath.Abs(s.argocd)
+		if err != nil {
 			return err
 		}
-		return compareFleet(ctx, stock, patched, controlPlane)
+		b.sides = append(b.sides, side{s.name, argocd})
 	}
-	return fmt.Errorf("the loads are large and fleet, not %q", loads)
-}
-
-func compareLarge(ctx context.Context, stock, patched, controlPlane string) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "RESOURCES\tSTOCK health_ms\tPATCHED health_ms\tTIMES FASTER")
-	for _, size := range sizes {
-		var medians []int
-		for _, argocd := range []string{stock, patched} {
-			log.Printf("==> Refreshing %d Crossplane resources with %s", size, argocd)
-			median, err := measure(ctx, cluster.LocalOptions{Argocd: argocd, ControlPlaneDir: controlPlane}, size)
-			if err != nil {
-				return err
-			}
-			medians = append(medians, median)
-		}
-		fmt.Fprintf(table, "%d\t%d\t%d\t%.1f\n", size, medians[0], medians[1], float64(medians[0])/float64(medians[1]))
+	names := []string{"large", "fleet", "flips", "growth"}
+	if loads != "" {
+		names = strings.Split(loads, ",")
 	}
-	return table.Flush()
-}
-
-// measure returns the median health_ms, on a cluster of its own.
-func measure(ctx context.Context, options cluster.LocalOptions, size int) (_ int, err error) {
-	c, err := cluster.StartLocal(ctx, options)
-	if err != nil {
-		return 0, err
-	}
-	defer func() { err = errors.Join(err, c.Stop()) }()
-	argo, err := fixture.New(c)
-	if err != nil {
-		return 0, err
-	}
-	app, err := deploy(ctx, argo, size)
-	if err != nil {
-		return 0, err
-	}
-
-	// The log is the only witness: the status of 10,000 resources is too large for etcd.
-	for i := range refreshes + 1 {
-		err := argo.AwaitLog(ctx, []string{"application=" + app.Name + " ", "health_ms="}, func() error {
-			return errors.Join(app.Touch(ctx, appv1.AnnotationKeyRefresh, string(appv1.RefreshTypeNormal)), app.Touch(ctx, "round", strconv.Itoa(i)))
-		})
-		if err != nil {
-			return 0, err
+	for _, name := range names {
+		if comparisons[name] == nil {
+			return fmt.Errorf("the loads are large, fleet, flips and growth, not %q", name)
 		}
 	}
-	if err := checkAllAreLive(app, size); err != nil {
-		return 0, err
+
+	// The first comparison of 10,000 resources is slow on a busy machine.
+	fixture.WaitTimeout = 5 * time.Minute
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	for _, name := range names {
+		if err := comparisons[name](b, ctx); err != nil {
+			return err
+		}
 	}
-	logs, err := c.Logs(ctx)
-	if err != nil {
-		return 0, err
-	}
-	var times []int
-	for _, match := range regexp.MustCompile(`application=`+app.Name+` .*\bhealth_ms=(\d+)`).FindAllStringSubmatch(logs[cluster.Controller], -1) {
-		milliseconds, _ := strconv.Atoi(match[1])
-		times = append(times, milliseconds)
-	}
-	return slices.Sorted(slices.Values(times[len(times)-refreshes:]))[refreshes/2], nil
+	return nil
 }

@@ -50,7 +50,10 @@ type shortError struct {
 }
 
 func (e shortError) Error() string {
-	text := e.whole.Error()
+	return shorten(e.whole.Error())
+}
+
+func shorten(text string) string {
 	if short := fmt.Sprintf("%.*s", maxMessageLength, text); short != text {
 		return short + "..."
 	}

@@ -66,14 +66,9 @@ func (f fields) truth() metav1.ConditionStatus {
 	return metav1.ConditionUnknown
 }
 
-// isTrue returns a test for a True condition of one of the types.
-func isTrue(types ...string) func(fields) bool {
-	return func(c fields) bool {
-		return slices.Contains(types, c.text("type")) && c.truth() == metav1.ConditionTrue
-	}
+func isPausedCondition(c fields) bool {
+	return (c.text("type") == "Paused" || c.text("type") == "Suspended") && c.truth() == metav1.ConditionTrue
 }
-
-var isPausedCondition = isTrue("Paused", "Suspended")
 
 // pausedBy returns the field of the spec that pauses obj, if there is one.
 func pausedBy(obj *unstructured.Unstructured) string {

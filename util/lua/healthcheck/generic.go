@@ -1,182 +1,139 @@
 package healthcheck
 
 import (
-	"cmp"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
+	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/sync/hook"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"argocd-health/util/lua/healthmatch"
+	"argocd-health/util/lua/healthvm"
 )
 
-// The words that the generic check knows. The lists are closed, because a name does not tell whether True is good.
-var (
-	summaryTypes  = []string{"Ready", "Succeeded"}
-	fallbackTypes = []string{"Available", "Healthy", "Accepted", "Programmed", "Established", "Reconciled", "Complete", "Completed"}
-	alwaysGates   = []string{"Synced", "ResolvedRefs"}
-	failureTypes  = []string{"Stalled", "Degraded", "Failed", "Failure", "Error", "Invalid", "InvalidSpec"}
-
-	stateFields  = []string{"phase", "state", "status", "health"}
-	failedStates = []string{"degraded", "unhealthy", "rejected", "red"}
-	busyStates   = []string{
-		"pending", "progressing", "inprogress", "creating", "provisioning", "initializing", "starting", "deploying",
-		"installing", "updating", "upgrading", "reconciling", "waiting", "notready",
-	}
-	goodStates = []string{
-		"ready", "healthy", "available", "active", "running", "bound", "succeeded", "success", "successful", "complete",
-		"completed", "green",
-	}
-
-	// stateShape tells a state from prose.
-	stateShape = regexp.MustCompile(`^[A-Za-z _-]{1,32}$`)
-	separators = strings.NewReplacer(" ", "", "_", "", "-", "")
+const (
+	// usualConditions is how many conditions are read without allocating.
+	usualConditions = 16
+	// slowStart is how long new writes may put off the grace of a failed condition. Its time tells when it turned
+	// False, which may be long before a passing error.
+	slowStart = time.Hour
 )
 
-// judgeGenerically reads the conventions that most operators follow, and returns nil if it finds none. Degraded fails a
-// sync where Progressing only holds it, so Degraded needs a plain word of failure.
-func judgeGenerically(obj *unstructured.Unstructured, waitForStatus bool) *health.HealthStatus {
-	e := evidenceOf(obj)
-	wait := awaitedGeneration(obj, e.conditions)
-	verdict := func(status health.HealthStatusCode, message string) *health.HealthStatus {
-		return &health.HealthStatus{Status: status, Message: message}
+// judgeGenerically reads the conventions that most operators follow. By default, doubt holds a wave only for the grace.
+// For a kind that the user has listed it holds until it ends, and with waitForStatus so does all that is not understood.
+func (c *Checks) judgeGenerically(obj *unstructured.Unstructured, check healthmatch.Check, now time.Time) Result {
+	verdict := func(status health.HealthStatusCode, message string) Result {
+		return Result{Check: check, Status: &health.HealthStatus{Status: status, Message: message}}
 	}
-
-	if obj.GetDeletionTimestamp() != nil {
+	isListed, waitForStatus := check.Source != healthmatch.SourceGenericDefault, check.Source == healthmatch.SourceGenericWaiting
+	// A hook keeps its finalizer until it has ended.
+	if fields(obj.Object).child("metadata").text("deletionTimestamp") != "" && !hook.HasHookFinalizer(obj) {
 		return verdict(health.HealthStatusProgressing, "Pending deletion")
 	}
+	var room [usualConditions]condition
+	e := evidenceOf(fields(obj.Object).child("status"), room[:0])
+
 	// A paused controller stops writing the status.
+	if pause := e.ofPause(obj); pause.found() && isListed {
+		return verdict(health.HealthStatusSuspended, pause.String())
+	} else if pause.found() {
+		return Result{Check: check}
+	}
+
+	found, why := e.find(fields(obj.Object).child("spec"))
+	// It would wait for ever on a run that has ended.
+	if isListed && found == unsure && why.name == "Succeeded" && why.value == "False" {
+		found = failed
+	}
+	var message string
+	switch stale, isDated := e.awaitedGeneration(obj); {
+	// The failure is that of an older spec. By default the grace covers that, if the edit has a time.
+	case found == failed && stale != nil && isDated && (isListed || lastWrite(obj, isEdit).IsZero()):
+		return verdict(health.HealthStatusProgressing, stale.Message)
+	case found == failed:
+		return applyGrace(obj, verdict(health.HealthStatusDegraded, why.String()), e.failingSince(obj, why, c.syncStart), now)
+	case found == working || found == unsure:
+		message = why.String()
+	case stale != nil:
+		message = stale.Message
+	case found == sound:
+		return verdict(health.HealthStatusHealthy, why.String())
+	case !waitForStatus:
+		return Result{Check: check}
+	case why.found():
+		message = why.String()
+	case len(e.status) == 0:
+		message = "Waiting for the status to be reported"
+	default:
+		message = "Waiting for a status that says that it is ready"
+	}
+	if found == working || isListed {
+		return verdict(health.HealthStatusProgressing, message)
+	}
+
+	result := applyGrace(obj, verdict(health.HealthStatusHealthy, why.String()), e.waitingSince(obj, message), now)
+	if found != sound && result.Status.Status == health.HealthStatusHealthy {
+		result.Status, result.inDoubt = nil, found == unsure
+	}
+	return result
+}
+
+func (e evidence) ofPause(obj *unstructured.Unstructured) clue {
 	if field := pausedBy(obj); field != "" {
-		return verdict(health.HealthStatusSuspended, field+" is true")
+		return clue{name: field, value: "true"}
 	}
-	if why := e.condition(isPausedCondition); why != "" {
-		return verdict(health.HealthStatusSuspended, why)
-	}
-	// A new object looks like one that never gets a status. Only the user knows which it is.
-	if len(e.status) == 0 && waitForStatus {
-		return verdict(health.HealthStatusProgressing, "Waiting for the status to be reported")
-	}
-	if wait != nil && areDated(e.conditions) {
-		return wait
-	}
-	if why := e.ofFailure(); why != "" {
-		return verdict(health.HealthStatusDegraded, why)
-	}
-	if wait != nil {
-		return wait
-	}
-	if why := e.ofWork(); why != "" {
-		return verdict(health.HealthStatusProgressing, why)
-	}
-	if why := cmp.Or(e.condition(e.isGate), e.ready(true), e.state(isOneOf(goodStates))); why != "" {
-		return verdict(health.HealthStatusHealthy, why)
-	}
-	return nil
+	return e.condition(func(c condition) bool { return isPausedCondition(c.fields) })
 }
 
-// evidence is what an object says of itself. Its methods word what they find, and return "" if they find nothing.
-type evidence struct {
-	status fields
-	// conditions are sorted, so that their order in the object does not matter.
-	conditions []fields
-	// gates are the types of the conditions that must be True.
-	gates []string
-}
-
-func evidenceOf(obj *unstructured.Unstructured) evidence {
-	status := fields(obj.Object).child("status")
-	e := evidence{status: status, conditions: status.conditions(), gates: fallbackTypes}
-	if len(e.conditions) == 0 {
-		e.conditions = parentConditions(status)
+func (e evidence) awaitedGeneration(obj *unstructured.Unstructured) (stale *health.HealthStatus, isDated bool) {
+	conditions := make([]fields, 0, usualConditions)
+	for _, c := range e.conditions {
+		conditions = append(conditions, c.fields)
 	}
-	slices.SortFunc(e.conditions, func(a, b fields) int {
-		return cmp.Or(cmp.Compare(a.text("type"), b.text("type")), cmp.Compare(detail(a), detail(b)), cmp.Compare(a.truth(), b.truth()))
-	})
-	if slices.ContainsFunc(e.conditions, func(c fields) bool { return slices.Contains(summaryTypes, c.text("type")) }) {
-		e.gates = summaryTypes
+	if stale = awaitedGeneration(obj, conditions); stale == nil || countsStatusWrites(obj) {
+		return nil, false
 	}
-	return e
+	return stale, areDated(conditions)
 }
 
-// parentConditions reads the Gateway API's status, where the entries of former parents linger.
-func parentConditions(status fields) []fields {
-	var conditions []fields
-	for _, parent := range slices.Concat(status.children("parents"), status.children("ancestors")) {
-		conditions = append(conditions, parent.conditions()...)
+// failingSince is never before the last edit or the sync, so that the sync that brings a fix does not fail on what it fixes.
+func (e evidence) failingSince(obj *unstructured.Unstructured, why clue, syncStart time.Time) healthvm.Since {
+	written, start := lastWrite(obj, anyEntry), transitionOf(why.condition)
+	if start.IsZero() {
+		start = later(written, e.lastTransition())
+	} else {
+		// An error that was left behind counts only from when a gate shut.
+		start = later(later(start, transitionOf(e.condition(condition.isShut).condition)), lastWrite(obj, isEdit))
+		start = sooner(start.Add(slowStart), later(start, written))
 	}
-	newest := newestObserved(0, conditions)
-	return slices.DeleteFunc(conditions, func(c fields) bool {
-		seen := c.wholeNumber("observedGeneration")
-		return seen != 0 && seen < newest
-	})
+	start = later(start, syncStart)
+	return healthvm.Since{Time: start, LastWrite: start.IsZero()}
 }
 
-func (e evidence) ofFailure() string {
-	// Ready=False alone is also how things start. Messages are prose, and are never searched.
-	why := cmp.Or(e.condition(isTrue(failureTypes...)), e.condition(func(c fields) bool {
-		return e.isGate(c) && c.truth() == metav1.ConditionFalse &&
-			(c.text("type") == "Succeeded" || c.text("severity") == "Error" || isFaultWord(c.text("reason")))
-	}))
-	if why != "" || slices.ContainsFunc(e.conditions, isTrue(summaryTypes...)) {
-		return why
+// waitingSince prefers the last edit, since an operator that keeps writing would make the wait endless.
+func (e evidence) waitingSince(obj *unstructured.Unstructured, message string) healthvm.Since {
+	start := lastWrite(obj, isEdit)
+	if start.IsZero() {
+		start = later(e.lastTransition(), obj.GetCreationTimestamp().Time)
 	}
-	return e.state(func(state string) bool { return isFaultWord(state) || slices.Contains(failedStates, state) })
+	return healthvm.Since{Time: start, WaitingFor: message}
 }
 
-func (e evidence) ofWork() string {
-	return cmp.Or(
-		e.condition(isTrue("Reconciling")),
-		e.condition(func(c fields) bool { return e.isGate(c) && c.truth() != metav1.ConditionTrue || isTrue("NotReady")(c) }),
-		e.ready(false),
-		e.state(isOneOf(busyStates)),
-	)
-}
-
-func (e evidence) isGate(c fields) bool {
-	return slices.Contains(e.gates, c.text("type")) || slices.Contains(alwaysGates, c.text("type"))
-}
-
-func (e evidence) condition(matches func(fields) bool) string {
-	i := slices.IndexFunc(e.conditions, matches)
-	if i < 0 {
-		return ""
+func (e evidence) lastTransition() (last time.Time) {
+	for _, c := range e.conditions {
+		last = later(last, transitionOf(c.fields))
 	}
-	c := e.conditions[i]
-	why := c.text("type") + " is " + string(c.truth())
-	if detail(c) != "" {
-		why += ": " + detail(c)
-	}
-	return why
+	return last
 }
 
-func (e evidence) ready(want bool) string {
-	if !e.status.is("ready", want) {
-		return ""
-	}
-	return "ready is " + strconv.FormatBool(want)
+// isEdit leaves out an operator that writes the status without a subresource.
+func isEdit(entry fields) bool {
+	return entry.text("subresource") != "status" && entry.child("fieldsV1")["f:status"] == nil
 }
 
-// state gives matches the letters of each state, in lower case.
-func (e evidence) state(matches func(string) bool) string {
-	for _, name := range stateFields {
-		if text := e.status.text(name); stateShape.MatchString(text) && matches(strings.ToLower(separators.Replace(text))) {
-			return name + " is " + text
-		}
-	}
-	return ""
-}
-
-func detail(condition fields) string {
-	return cmp.Or(condition.text("message"), condition.text("reason"))
-}
-
-func isOneOf(words []string) func(string) bool {
-	return func(word string) bool { return slices.Contains(words, word) }
-}
-
-func isFaultWord(text string) bool {
-	text = strings.ReplaceAll(strings.ToLower(text), "failover", "")
-	return strings.Contains(text, "fail") || strings.Contains(text, "error") || strings.Contains(text, "invalid")
+// countsStatusWrites reports whether the kind has no status subresource. Each write of observedGeneration then outdates it.
+func countsStatusWrites(obj *unstructured.Unstructured) bool {
+	return !lastWrite(obj, func(entry fields) bool {
+		return entry.text("subresource") == "" && entry.child("fieldsV1").child("f:status")["f:observedGeneration"] != nil
+	}).IsZero()
 }

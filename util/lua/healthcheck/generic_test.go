@@ -1,10 +1,16 @@
 package healthcheck
 
 import (
-	"slices"
+	"cmp"
+	"strings"
 	"testing"
+	"time"
 
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
 	"github.com/stretchr/testify/assert"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"argocd-health/util/lua/healthmatch"
 )
@@ -19,61 +25,242 @@ func summary(result Result) string {
 	return string(result.Status.Status) + ": " + result.Status.Message
 }
 
-func TestGenericCheck(t *testing.T) {
-	const (
-		waiting = "Progressing: Waiting for the controller to observe generation 3 (it has seen 2)"
-		ready   = `{type: Ready, status: "True"}`
-	)
-	conditions := func(list string) string { return "status: {conditions: [" + list + "]}" }
-	checks := For(overrides{healthmatch.GenericKey: {HealthLua: `- match: "*/*"`}})
-	for _, tt := range [][2]string{
-		{`metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}, spec: {paused: true}`, "Progressing: Pending deletion"},
-		{`spec: {suspend: true}`, "Suspended: spec.suspend is true"},
-		{conditions(`{type: Paused, status: true, observedGeneration: 2}`), "Suspended: Paused is True"},
-		{`status: {}`, "no health"},
-		{`status: Failed`, "no health"},
+var genericEdit = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
-		{conditions(`{type: Stalled, status: "True", observedGeneration: 2}`), waiting},
-		{`status: {observedGeneration: 2, conditions: [{type: Stalled, status: "TRUE", reason: Why}]}`, "Degraded: Stalled is True: Why"},
-		{`status: {observedGeneration: 2, conditions: [` + ready + `]}`, waiting},
+func withConditions(list string) string {
+	return "status: {conditions: [" + list + "]}"
+}
 
-		{conditions(ready + `, {type: Failed, status: "True", message: b}, {type: Error, status: "True", message: c, reason: R}`), "Degraded: Error is True: c"},
-		{conditions(`{type: Succeeded, status: "False"}`), "Degraded: Succeeded is False"},
-		{conditions(`{type: Ready, status: false, severity: Error}`), "Degraded: Ready is False"},
-		{conditions(ready + `, {type: Synced, status: "False", reason: ReconcileError}, {type: Reconciling, status: "True"}`), "Degraded: Synced is False: ReconcileError"},
-		{conditions(`{type: Ready, status: "False", reason: FailoverStarted, message: error}`), "Progressing: Ready is False: error"},
-		{conditions(`{type: Ready, status: Unknown, reason: Failed}`), "Progressing: Ready is Unknown: Failed"},
-		{`status: {phase: Running, state: CREATE_FAILED}`, "Degraded: state is CREATE_FAILED"},
-		{`status: {health: red}`, "Degraded: health is red"},
-		{`status: {phase: Failed, conditions: [` + ready + `]}`, "Healthy: Ready is True"},
-		{`status: {status: "0 errors"}`, "no health"},
-		{`status: {phase: Fail-over}`, "no health"},
+func genericWidget(t *testing.T, text string) *unstructured.Unstructured {
+	t.Helper()
+	obj := atGeneration3(t, "example.com", "Widget", text)
+	obj.SetCreationTimestamp(metav1.NewTime(genericEdit))
+	return obj
+}
 
-		{conditions(ready + `, {type: Reconciling, status: "True"}`), "Progressing: Reconciling is True"},
-		{conditions(ready + `, {type: Ready, status: "False", message: b}, {type: Ready, status: "False", message: a}`), "Progressing: Ready is False: a"},
-		{conditions(`{type: NotReady, status: "True"}`), "Progressing: NotReady is True"},
-		{conditions(`{type: Available, status: "False"}`), "Progressing: Available is False"},
-		{`status: {ready: false, phase: Running}`, "Progressing: ready is false"},
-		{`status: {phase: In Progress, conditions: [` + ready + `]}`, "Progressing: phase is In Progress"},
+func withGeneric(setting string) *Checks {
+	return For(overrides{healthmatch.GenericKey: {HealthLua: setting}})
+}
 
-		{conditions(ready + `, {type: Available, status: "False"}, {type: Progressing, status: "True"}`), "Healthy: Ready is True"},
-		{`status: {ready: true}`, "Healthy: ready is true"},
-		{`status: {phase: Bound, ready: [], conditions: {}}`, "Healthy: phase is Bound"},
-		{conditions(`{type: ready, status: "False"}, {status: "False"}, 1`), "no health"},
-
-		{`status: {parents: [{conditions: [{type: Accepted, status: "False", observedGeneration: 1}]}, {conditions: [{type: Accepted, status: "True", observedGeneration: 3}]}]}`, "Healthy: Accepted is True"},
-		{`status: {ancestors: [{conditions: [{type: Accepted, status: "False", reason: Invalid}]}]}`, "Degraded: Accepted is False: Invalid"},
-		{`status: {parents: [{conditions: [{type: Accepted, status: "True", observedGeneration: 2}]}]}`, waiting},
-	} {
-		obj := atGeneration3(t, "example.com", "Widget", tt[0])
-		before := obj.DeepCopy()
-		assert.Equal(t, tt[1], summary(checks.Judge(obj)), tt[0])
-		assert.Equal(t, before, obj)
-
-		list, _ := fields(obj.Object).child("status")["conditions"].([]any)
-		slices.Reverse(list)
-		assert.Equal(t, tt[1], summary(checks.Judge(obj)), "reversed: %s", tt[0])
+// statusesOf gives the first letter of each status, or a dash for none.
+func statusesOf(results ...Result) string {
+	var letters []byte
+	for _, result := range results {
+		letters = append(letters, cmp.Or(result.Status, &health.HealthStatus{Status: "-"}).Status[0])
 	}
+	return string(letters)
+}
+
+func TestGenericCheck(t *testing.T) {
+	// The statuses by default at first, and then a day later: by default, for a listed kind, and with waitForStatus.
+	const (
+		isNothing = "---P"
+		isPaused  = "--SS"
+		isSound   = "HHHH"
+		isStale   = "PHPP"
+		isUnsure  = "P-PP"
+		isWorking = "PPPP"
+		isFailed  = "PDDD"
+
+		ready  = `{type: Ready, status: "True"}`
+		behind = "Waiting for the controller to observe generation 3 (it has seen 2)"
+	)
+	notReady := func(reason string) string {
+		return withConditions(`{type: Ready, status: "False", reason: ` + reason + `}`)
+	}
+	byDefault, listed, waiting := For(nil), withGeneric(`[{match: "*/*"}]`), withGeneric(`[{match: "*/*", waitForStatus: true}]`)
+	for _, tt := range []struct{ text, want, says string }{
+		{`metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}, spec: {paused: true}`, isWorking, "Pending deletion"},
+		{`metadata: {deletionTimestamp: "2026-01-01T00:00:00Z", finalizers: [argocd.argoproj.io/hook-finalizer]}, status: {ready: true}`, isSound, "ready is true"},
+		{`spec: {suspend: true}, status: {phase: Failed}`, isPaused, "spec.suspend is true"},
+		{withConditions(`{type: Paused, status: true, observedGeneration: 2}`), isPaused, "Paused is True"},
+
+		{`status: {}`, isNothing, "Waiting for the status to be reported"},
+		{`status: Failed`, isNothing, "Waiting for the status to be reported"},
+		{`status: {phase: Frobbing, count: 1}`, isNothing, "Waiting for a status that says that it is ready"},
+		{withConditions(`{status: "False"}, 1, {type: Other, status: "True"}`), isNothing, "Waiting for a status that says that it is ready"},
+		{`status: {lastBackupStatus: Failed}`, isNothing, "Waiting for a status that says that it is ready"},
+		{notReady("NoTargets"), isNothing, "Ready is False: NoTargets"},
+		{notReady("WaitingForApproval"), isNothing, "Ready is False: WaitingForApproval"},
+		{`spec: {replicas: 0}, ` + notReady("PodNotFound"), isNothing, "Ready is False: PodNotFound"},
+		{`status: {printableStatus: Stopped, conditions: [{type: Ready, status: "False"}]}`, isNothing, "Ready is False"},
+		{withConditions(`{type: Ready, status: "False", reason: Creating}, {type: Synced, status: "False", reason: ReconcilePaused}`), isNothing, "Synced is False: ReconcilePaused"},
+		{withConditions(`{type: Ready, status: "False"}, {type: Stopped, status: "True"}`), isNothing, "Ready is False"},
+		{withConditions(`{type: Ready, status: "False", reason: Waiting}, {type: Deployed, status: "False", reason: ZeroSize}`), isNothing, "Deployed is False: ZeroSize"},
+
+		{withConditions(`{type: Ready, status: "False"}, {type: Pending, status: "True", reason: Error}`), isFailed, "Pending is True: Error"},
+		{withConditions(`{type: Deployed, status: "True", reason: Failed}`), isFailed, "Deployed is True: Failed"},
+		{withConditions(`{type: Degraded, status: "True", reason: PodsNotReady}, {type: Available, status: "True"}`), isFailed, "Degraded is True: PodsNotReady"},
+		{withConditions(`{type: Succeeded, status: "False", reason: Cancelled}`), "P-DD", "Succeeded is False: Cancelled"},
+		{withConditions(`{type: Ready, status: "False", reason: Failed, observedGeneration: 2}`), isWorking, behind},
+		{`metadata: {generation: 3, managedFields: [{time: "2026-01-01T00:00:00Z"}]}, ` + withConditions(`{type: Stalled, status: "True", observedGeneration: 2}`), "PDPP", behind},
+		{notReady("CrashLoopBackOff"), isFailed, "Ready is False: CrashLoopBackOff"},
+		{notReady("ProgressDeadlineExceeded"), isFailed, "Ready is False: ProgressDeadlineExceeded"},
+		{notReady("SecretNotFound"), isFailed, "Ready is False: SecretNotFound"},
+		{withConditions(`{type: Ready, status: false, severity: Error}`), isFailed, "Ready is False"},
+		{withConditions(`{type: Ready, status: "True", reason: Failed}`), isFailed, "Ready is True: Failed"},
+		{withConditions(ready + `, {type: Completed, status: "True", reason: JobFailed}`), isFailed, "Completed is True: JobFailed"},
+		{withConditions(ready + `, {type: Synced, status: "False", reason: ReconcileError}`), isFailed, "Synced is False: ReconcileError"},
+		{`status: {observedGeneration: 2, conditions: [{type: Stalled, status: "TRUE", reason: Why}]}`, isFailed, "Stalled is True: Why"},
+		{withConditions(`{type: Available, status: "True"}, {type: Progressing, status: "False", reason: TimedOut}`), isFailed, "Progressing is False: TimedOut"},
+		{withConditions(`{type: Running, status: "True"}, {type: Failed, status: "True", message: b}`), isFailed, "Failed is True: b"},
+		{withConditions(`{type: Error, status: "True", reason: ApplyFailed}`), isFailed, "Error is True: ApplyFailed"},
+		{withConditions(`{type: Uploaded, status: "False", reason: Forbidden}`), isFailed, "Uploaded is False: Forbidden"},
+		{`status: {phase: Running, state: CREATE_FAILED}`, isFailed, "state is CREATE_FAILED"},
+		{`status: {jobStatus: FAILED, clusterState: Error}`, isFailed, "clusterState is Error"},
+		{`status: {readyToUse: false, error: {message: no space}}`, isFailed, "error is no space"},
+		{`status: {ancestors: [{conditions: [{type: Accepted, status: "True"}]}, {conditions: [{type: Accepted, status: "False", reason: NoMatchingParent}]}]}`, isFailed, "Accepted is False: NoMatchingParent"},
+
+		{notReady("Creating"), isWorking, "Ready is False: Creating"},
+		{notReady("WaitingForPods"), isWorking, "Ready is False: WaitingForPods"},
+		{withConditions(`{type: Available, status: "False"}`), isWorking, "Available is False"},
+		{withConditions(`{type: Ready, status: "False", reason: Starting}, {type: Migratable, status: "False", reason: NotSupported}`), isWorking, "Ready is False: Starting"},
+		{notReady("NotFound"), isWorking, "Ready is False: NotFound"},
+		{notReady("Ready"), isWorking, "Ready is False: Ready"},
+		{withConditions(`{type: Ready, status: "False", reason: Unknown}, {type: Degraded, status: "True", reason: ResourceNotReady}`), isWorking, "Degraded is True: ResourceNotReady"},
+		{`status: {health: red}`, isWorking, "health is red"},
+
+		{withConditions(`{type: Ready, status: Unknown, reason: NoHealthyBackends}`), isUnsure, "Ready is Unknown: NoHealthyBackends"},
+		{notReady("Requested"), isUnsure, "Ready is False: Requested"},
+		{withConditions(`{type: Ready, status: "False", reason: FailoverStarted, message: error}`), isUnsure, "Ready is False: error"},
+		{withConditions(`{type: Ready, status: "False", reason: PodNotFound, severity: Info}`), isUnsure, "Ready is False: PodNotFound"},
+		{withConditions(`{type: Accepted, status: Unknown, reason: Pending}`), isUnsure, "Accepted is Unknown: Pending"},
+		{withConditions(ready + `, {type: Reconciling, status: "True"}`), isUnsure, "Reconciling is True"},
+		{withConditions(`{type: NotReady, status: "True"}`), isUnsure, "NotReady is True"},
+		{`status: {phase: Pending}`, isUnsure, "phase is Pending"},
+		{`status: {phase: Ready, state: Creating}`, isUnsure, "state is Creating"},
+		{`status: {ready: false, phase: Running}`, isUnsure, "ready is false"},
+		{`status: {phase: In Progress, conditions: [` + ready + `]}`, isUnsure, "phase is In Progress"},
+		{`status: {state: ready, conditions: [{type: Ready, status: "False", reason: Error}]}`, isUnsure, "Ready is False: Error"},
+
+		{`status: {observedGeneration: 2, conditions: [` + ready + `]}`, isStale, behind},
+		{`status: {parents: [{conditions: [{type: Accepted, status: "True", observedGeneration: 2}]}]}`, isStale, behind},
+		{`metadata: {generation: 3, managedFields: [{time: "2026-01-01T00:00:00Z", fieldsV1: {"f:status": {"f:observedGeneration": {}}}}]}, status: {observedGeneration: 2, ready: true}`, isSound, "ready is true"},
+
+		{withConditions(ready + `, {type: Available, status: "False"}, {type: Progressing, status: "True"}`), isSound, "Ready is True"},
+		{withConditions(ready + `, {type: Failure, status: "True", reason: Failed}, {type: NotReady, status: "True"}`), isSound, "Ready is True"},
+		{withConditions(`{type: Ready, status: "False", reason: Failed}, ` + ready + `, {type: Ready, status: "False"}`), isSound, "Ready is True"},
+		{`status: {phase: Failed, conditions: [` + ready + `]}`, isSound, "Ready is True"},
+		{`status: {phase: Running, conditions: [{type: Error, status: "True", reason: ErrorReconcile}]}`, isSound, "phase is Running"},
+		{`status: {phase: Bound, ready: [], conditions: {}}`, isSound, "phase is Bound"},
+		{`status: {backupStatus: Failed, conditions: [{type: Available, status: "True"}]}`, isSound, "Available is True"},
+		{withConditions(ready + `, {type: Active, status: "False", reason: NoTraffic}`), isSound, "Ready is True"},
+		{`status: {clusterStatus: Running, backupStatus: Failed}`, isSound, "clusterStatus is Running"},
+		{`status: {parents: [{conditions: [{type: Accepted, status: "False", observedGeneration: 1}]}, {conditions: [{type: Accepted, status: "True", observedGeneration: 3}]}]}`, isSound, "Accepted is True"},
+	} {
+		obj := genericWidget(t, tt.text)
+		before, nextDay := obj.DeepCopy(), genericEdit.Add(24*time.Hour)
+		last := waiting.JudgeAt(obj, nextDay)
+		assert.Equal(t, tt.want, statusesOf(byDefault.JudgeAt(obj, genericEdit), byDefault.JudgeAt(obj, nextDay), listed.JudgeAt(obj, nextDay), last), tt.text)
+		assert.Equal(t, tt.says, last.Status.Message, tt.text)
+		assert.Equal(t, before, obj)
+	}
+}
+
+func TestGenericCheckTellsHistoryFromFailure(t *testing.T) {
+	const early, late = `lastTransitionTime: "2026-01-01T00:00:00Z"`, `lastTransitionTime: "2026-01-01T01:00:00Z"`
+	for list, want := range map[string]string{
+		`{type: Error, status: "True"}`:                                                                                  "-",
+		`{type: Degraded, status: "False", reason: LastRunFailed}`:                                                       "-",
+		`{type: Degraded, status: "True"}, {type: Running, status: "True"}`:                                              "-",
+		`{type: Running, status: "True"}, {type: Degraded, status: "True"}`:                                              "D",
+		`{type: NoErrors, status: "True"}`:                                                                               "-",
+		`{type: Running, status: "True"}, {type: Failure, status: "True", reason: Failed}`:                               "-",
+		`{type: ReconcileSuccess, status: "True", ` + early + `}, {type: ReconcileFailed, status: "True", ` + late + `}`: "-",
+		`{type: Running, status: "True", ` + late + `}, {type: Failed, status: "True", ` + early + `}`:                   "-",
+		`{type: Failed, status: "True", ` + late + `}, {type: Running, status: "True", ` + early + `}`:                   "D",
+		`{type: Failed, status: "True"}, {type: Failed, status: "False"}`:                                                "-",
+		`{type: Ready, status: "False", reason: Failed, ` + late + `}, {type: Ready, status: "True", ` + early + `}`:     "D",
+	} {
+		assert.Equal(t, want, statusesOf(For(nil).JudgeAt(genericWidget(t, withConditions(list)), time.Time{})), list)
+	}
+}
+
+func TestGenericGrace(t *testing.T) {
+	const (
+		failing  = `status: {conditions: [{type: Ready, status: "False", reason: Failed, lastTransitionTime: "2026-01-01T01:00:00Z"}]}`
+		leftover = `status: {conditions: [{type: Failed, status: "True", lastTransitionTime: "2026-01-01T00:00:00Z"},
+			{type: Ready, status: "False", lastTransitionTime: "2026-01-01T05:00:00Z"}]}`
+		doubt = `status: {conditions: [{type: Ready, status: Unknown, lastTransitionTime: "2026-01-01T01:00:00Z"}]}`
+	)
+	for name, tt := range map[string]struct {
+		text            string
+		edited, written time.Duration
+		want            time.Duration
+	}{
+		"a failure counts from its condition": {failing, 0, time.Hour, time.Hour},
+		"an old error counts from a restart":  {leftover, 0, 5 * time.Hour, 5 * time.Hour},
+		"an edit may be the fix":              {failing, 5 * time.Hour, time.Hour, 5 * time.Hour},
+		"an error late in a slow start":       {failing, 0, 90 * time.Minute, 90 * time.Minute},
+		"retries put it off for an hour only": {failing, 0, 5 * time.Hour, 2 * time.Hour},
+		"a state counts from the last write":  {`status: {phase: Failed}`, 0, 5 * time.Hour, 5 * time.Hour},
+		"new writes do not prolong doubt":     {doubt, 0, 5 * time.Hour, 0},
+	} {
+		obj := genericWidget(t, tt.text)
+		obj.SetManagedFields([]metav1.ManagedFieldsEntry{
+			{Time: &metav1.Time{Time: genericEdit.Add(tt.edited)}},
+			{Time: &metav1.Time{Time: genericEdit.Add(tt.written)}, Subresource: "status"},
+		})
+		start := genericEdit.Add(tt.want)
+		result := For(nil).JudgeAt(obj, start)
+		assert.Equal(t, "P", statusesOf(result), name)
+		assert.Equal(t, start.Add(defaultGrace), result.Expires.UTC(), name)
+		assert.NotEqual(t, "P", statusesOf(For(nil).JudgeAt(obj, result.Expires)), name)
+	}
+}
+
+func TestToneOf(t *testing.T) {
+	for want, texts := range map[tone][]string{
+		silent:  {"", "0 errors", "Fail-over", "FailingOver", "NoErrors", "NotPaused", "Ordered", "Terror", "é", strings.Repeat("Failed", 11)},
+		alive:   {"RUNNING"},
+		done:    {"ProvisioningSucceeded", "Cluster in healthy state", "ReadyWithoutErrors"},
+		busy:    {"Not Ready", "NOT_READY", "notready", "NoPodReady", "ImportInProgress"},
+		waiting: {"WaitingForPodsReady"},
+		idle:    {"NoTargets", "ScaledToZero", "WaitForFirstConsumer"},
+		absent:  {"TLSSecretNotFound"},
+		fault:   {"ErrImagePull", "ImagePullBackOff", "createfailed", "ACK.Terminal", "Error: code 500", "NotReadyStalled", "EC2Error"},
+	} {
+		for _, text := range texts {
+			assert.Equal(t, want, toneOf(text), text)
+		}
+	}
+}
+
+// It runs on every watch event of every custom resource.
+func TestGenericCheckAllocatesOnlyItsVerdict(t *testing.T) {
+	check := healthmatch.Check{Source: healthmatch.SourceGenericDefault}
+	for text, most := range map[string]float64{
+		`spec: {a: 1}`:                     0,
+		`status: {count: 1, phase: Other}`: 0,
+		`status: {phase: Running, conditions: [{type: Ready, status: "True", reason: AllIsWell}, {type: Other, status: "False"}]}`: 2,
+	} {
+		obj := genericWidget(t, text)
+		assert.LessOrEqual(t, testing.AllocsPerRun(10, func() { new(Checks).judgeGenerically(obj, check, genericEdit) }), most, text)
+	}
+}
+
+func TestGenericCheckIsTheDefaultForCustomResources(t *testing.T) {
+	judged := func(checks *Checks, group, kind string) bool {
+		return checks.CheckFor(object(group, kind)).IsGeneric()
+	}
+	for gvk, goType := range scheme.Scheme.AllKnownTypes() {
+		if strings.HasPrefix(goType.PkgPath(), "k8s.io/api/") {
+			assert.False(t, judged(For(nil), gvk.Group, gvk.Kind), gvk)
+		}
+	}
+	for name, want := range map[string]bool{
+		"a.io/Widget": true, "gateway.networking.k8s.io/TCPRoute": true, "snapshot.storage.k8s.io/Other": true, "argoproj.io/Sensor": true,
+		"metrics.k8s.io/PodMetrics": false, "argoproj.io/Application": false, "argoproj.io/AppProject": false,
+	} {
+		group, kind, _ := strings.Cut(name, "/")
+		assert.Equal(t, want, judged(For(nil), group, kind), name)
+		assert.Equal(t, want, judged(withGeneric(`[{match: "b.io/*", enabled: false}]`), group, kind), name)
+		assert.False(t, judged(withGeneric(`[{match: "*/*", enabled: false}]`), group, kind), name)
+	}
+
+	obj := genericWidget(t, "status: {ready: true}")
+	assert.Equal(t, "no health", summary(For(overrides{"*/*": {HealthLua: "return nil"}}).Judge(obj)))
+	assert.Equal(t, "Healthy: ready is true", summary(For(overrides{"*/*": {HealthLua: "return nextHealth()"}}).Judge(obj)))
 }
 
 func TestGenericCheckIsTheLastTier(t *testing.T) {

@@ -60,7 +60,7 @@ func TestGrace(t *testing.T) {
 			}
 			assert.Equal(t, degraded, checks.JudgeAt(obj, time.Time{}).Status)
 			result := checks.JudgeAt(obj, noon.Add(tt.left))
-			assert.Equal(t, Result{Status: degraded, Check: result.Check}, result)
+			assert.Equal(t, Result{Status: degraded, Check: result.Check, Since: result.Since}, result)
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/health"
+	"github.com/argoproj/argo-cd/gitops-engine/v3/pkg/utils/kube"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"argocd-health/util/lua/healthmatch"
@@ -21,6 +22,14 @@ type Result struct {
 	Stale *health.HealthStatus
 	// Expires is when a grace ends, and the resource must be judged again. It is zero if none is running.
 	Expires time.Time
+	// Since is when the failure began, if the check says so. Status is then Degraded, or Progressing in the grace.
+	Since time.Time
+	// Cause is the owned resource whose failure decided Status, if one did.
+	Cause kube.ResourceKey
+	// Asked is whether a script called healthOf().
+	Asked bool
+	// inDoubt is for a resource that has no health, but may still be waiting for one that it owns.
+	inDoubt bool
 	// Err is an *Error if the check failed.
 	Err error
 }

@@ -16,8 +16,8 @@ func guardStale(obj *unstructured.Unstructured, result Result) Result {
 	if !builtin || result.Status == nil {
 		return result
 	}
-	when := catchUpOf(obj.GroupVersionKind())
-	if when == notShown {
+	guard := StaleGuardOf(obj.GroupVersionKind())
+	if !guard.Acts {
 		return result
 	}
 	conditions := fields(obj.Object).child("status").conditions()
@@ -26,7 +26,7 @@ func guardStale(obj *unstructured.Unstructured, result Result) Result {
 	if wait == nil || obj.GetDeletionTimestamp() != nil || pausedBy(obj) != "" || slices.ContainsFunc(conditions, isPausedCondition) {
 		return result
 	}
-	if result.Status.Status == health.HealthStatusHealthy || result.Status.Status == health.HealthStatusDegraded && when >= usually && areDated(conditions) {
+	if result.Status.Status == health.HealthStatusHealthy || result.Status.Status == health.HealthStatusDegraded && guard.Failures && areDated(conditions) {
 		result.Status, result.Stale = wait, result.Status
 	}
 	return result

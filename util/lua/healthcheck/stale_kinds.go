@@ -74,3 +74,17 @@ func catchUpOf(gvk schema.GroupVersionKind) catchUp {
 	}
 	return entry.when
 }
+
+// StaleGuard is what the stale guard does for a kind.
+type StaleGuard struct {
+	// Acts is whether it replaces Healthy, and Failures whether it replaces Degraded too.
+	Acts, Failures bool
+	// Limited is whether it gives Healthy back when the grace ends, since the operator may stay behind.
+	Limited bool
+}
+
+// StaleGuardOf returns the zero StaleGuard for a kind that is not known to catch up.
+func StaleGuardOf(gvk schema.GroupVersionKind) StaleGuard {
+	when := catchUpOf(gvk)
+	return StaleGuard{Acts: when != notShown, Failures: when >= usually, Limited: when == usually}
+}

@@ -35,6 +35,9 @@ func (c Check) String() string {
 	if c.Source == "" {
 		return "no check"
 	}
+	if c.Source == SourceGenericDefault {
+		return string(c.Source)
+	}
 	return fmt.Sprintf("%s %q", c.Source, c.Key)
 }
 

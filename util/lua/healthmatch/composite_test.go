@@ -51,7 +51,7 @@ func TestCompositesAreTheLastTier(t *testing.T) {
 	const composite = `Crossplane composite script "_.crossplane.io/_"`
 	m := newMatcher(t, map[string]Override{"mine/*": {Script: "return nil"}, "*/Database": {}}, CompositeScriptDir, "scripted/Database")
 	for group, want := range map[string][]string{
-		"acme.io":  {composite},
+		"acme.io":  {composite, "default generic check: lower tier"},
 		"mine":     {`wildcard override "mine/*"`, composite + ": lower tier"},
 		"scripted": {`built-in script "scripted/Database"`, composite + ": lower tier"},
 		"apps":     {`Go check "apps/Database"`, composite + ": lower tier"},
@@ -63,6 +63,6 @@ func TestCompositesAreTheLastTier(t *testing.T) {
 	}
 
 	plain := parseObject(t, `{apiVersion: acme.io/v1, kind: Database, spec: {}}`)
-	assert.Zero(t, m.MatchObject(plain), "one composite must not decide for its whole kind")
-	assert.Zero(t, m.ExplainObject(plain).Winner)
+	assert.Equal(t, SourceGenericDefault, m.MatchObject(plain).Source, "one composite must not decide for its whole kind")
+	assert.Equal(t, SourceGenericDefault, m.ExplainObject(plain).Winner.Source)
 }

@@ -6,17 +6,20 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 )
 
-// GenericKey is the entry of argocd-cm that turns the generic check on. Its text is filed among the overrides under this
+// GenericKey is the entry of argocd-cm that turns the generic check on or off. Its text is filed among the overrides under this
 // key, as if it were a script, so that whatever loads or compares them covers it too. No kind has such a name.
 const GenericKey = "resource.health.generic"
 
 // The generic check comes after every other tier.
 const (
+	// SourceGenericDefault is for a custom resource that no entry matches. Its Check has no Key.
+	SourceGenericDefault Source = "default generic check"
 	SourceGeneric        Source = "generic check"
 	SourceGenericWaiting Source = "generic check with waitForStatus"
 )
@@ -26,12 +29,17 @@ const ReasonDisabled Reason = "not enabled"
 
 // IsGeneric reports whether the check is the generic one.
 func (c Check) IsGeneric() bool {
-	return c.Source == SourceGeneric || c.Source == SourceGenericWaiting
+	return c.Source == SourceGenericDefault || c.Source == SourceGeneric || c.Source == SourceGenericWaiting
 }
 
 // GenericEntry is what the setting says of the kinds that one pattern matches.
 type GenericEntry struct {
 	Enabled, WaitForStatus bool
+}
+
+// EnablesGeneric reports whether any of the entries does more than turn the check off.
+func EnablesGeneric(entries map[string]GenericEntry) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(entries)), func(entry GenericEntry) bool { return entry.Enabled })
 }
 
 // ParseGeneric returns the sound entries of the setting by their patterns, and a problem for each other entry.
@@ -86,11 +94,14 @@ func parseGenericEntry(item json.RawMessage) (match string, entry GenericEntry, 
 	return match, entry, nil
 }
 
-// generic returns the check of the entry that wins for gk, or the zero Check.
+// generic returns the check of the entry that wins for gk, or else the default, or the zero Check.
 func (m *Matcher) generic(gk schema.GroupKind) (_ Check, enabled bool) {
 	match := nameOf(gk)
 	if _, exact := m.genericEntries[match]; !exact {
 		ranked := rank(m.genericKeys, gk)
+		if len(ranked) == 0 && isJudgedByDefault(gk) {
+			return Check{Source: SourceGenericDefault}, true
+		}
 		if len(ranked) == 0 {
 			return Check{}, false
 		}
@@ -101,4 +112,23 @@ func (m *Matcher) generic(gk schema.GroupKind) (_ Check, enabled bool) {
 		check.Source = SourceGenericWaiting
 	}
 	return check, entry.Enabled
+}
+
+// kubernetesGroups are the groups under k8s.io that Kubernetes itself or its metrics servers serve. Others there, such
+// as gateway.networking, come from CRDs.
+var kubernetesGroups = []string{
+	"admissionregistration", "apiextensions", "apiregistration", "authentication", "authorization", "certificates", "coordination",
+	"custom.metrics", "discovery", "events", "external.metrics", "flowcontrol.apiserver", "internal.apiserver", "lifecycle", "metrics",
+	"networking", "node", "rbac.authorization", "resource", "scheduling", "storage", "storagemigration",
+}
+
+// isJudgedByDefault reports whether gk is a custom resource, but not one that Argo CD leaves without health on purpose:
+// the waves of an app of apps do not wait for its children.
+func isJudgedByDefault(gk schema.GroupKind) bool {
+	if gk.Group == "argoproj.io" {
+		return gk.Kind != "Application" && gk.Kind != "AppProject"
+	}
+	name, isReserved := strings.CutSuffix(gk.Group, ".k8s.io")
+	// The group of a CRD must have a dot.
+	return strings.Contains(gk.Group, ".") && (!isReserved || !slices.Contains(kubernetesGroups, name))
 }

@@ -145,8 +145,8 @@ func TestNewLogsEachBadKeyOnce(t *testing.T) {
 	t.Parallel()
 	unclosed := rand.Text() + "{"
 	m := newMatcher(t, scripted(unclosed))
-	assert.Zero(t, m.Match(groupKind(bucket)))
-	assert.Zero(t, m.Match(groupKind(providerConfig)))
+	assert.Empty(t, m.Match(groupKind(bucket)).Key)
+	assert.Empty(t, m.Match(groupKind(providerConfig)).Key)
 	assert.Len(t, loggedAbout(unclosed), 1)
 }
 

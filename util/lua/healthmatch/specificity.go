@@ -44,3 +44,8 @@ func (s specificity) compare(other specificity) int {
 		cmp.Compare(s.starRuns, other.starRuns),
 	)
 }
+
+// CompareSpecificity is negative when a is more specific than b. Neither may have braces.
+func CompareSpecificity(a, b []Term) int {
+	return pattern(a).specificity().compare(pattern(b).specificity())
+}

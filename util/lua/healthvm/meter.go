@@ -69,7 +69,7 @@ type meter struct {
 	held, slack int
 	// objectBytes is the size of what has been converted of the object, which the script is not charged for.
 	objectBytes int
-	// callersBytes is held by the scripts that wait for this one in nextHealth().
+	// callersBytes is held by the scripts that wait for this one's verdict.
 	callersBytes int
 
 	// second passes from guardStore or guardOrder to guardSecond.

@@ -24,9 +24,11 @@ type Chain struct {
 	Caller *Caller
 	// Next gives the verdict for nextHealth(). It is called at most once.
 	Next func(*Caller) (*health.HealthStatus, error)
+	// Neighbour gives the verdict for healthOf(), or nil if the resource is unknown. An error ends the run.
+	Neighbour func(*Caller, Reference) (*Verdict, error)
 }
 
-// Caller is a script that waits in nextHealth().
+// Caller is a script that waits in nextHealth() or healthOf().
 type Caller struct {
 	meter *meter
 }
@@ -53,15 +55,19 @@ func (s *state) defineNextHealth(chain Chain) {
 			l.Push(lua.LNil)
 			return 1
 		}
-		table := l.CreateTable(0, 3)
-		table.RawSetString("status", lua.LString(status.Status))
-		table.RawSetString("message", lua.LString(status.Message))
-		if status.DeletionMessage != "" {
-			table.RawSetString("deletionMessage", lua.LString(status.DeletionMessage))
-		}
-		l.Push(table)
+		l.Push(statusTable(l, status))
 		return 1
 	}))
+}
+
+func statusTable(l *lua.LState, status *health.HealthStatus) *lua.LTable {
+	table := l.CreateTable(0, 3)
+	table.RawSetString("status", lua.LString(status.Status))
+	table.RawSetString("message", lua.LString(status.Message))
+	if status.DeletionMessage != "" {
+		table.RawSetString("deletionMessage", lua.LString(status.DeletionMessage))
+	}
+	return table
 }
 
 // continueFrom starts a run with what its caller has already taken.

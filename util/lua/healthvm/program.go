@@ -25,7 +25,7 @@ type program struct {
 	proto *lua.FunctionProto
 	err   error
 	footprint
-	namesNextHealth bool
+	namesNextHealth, namesHealthOf bool
 }
 
 func newProgram(script string) *program {
@@ -33,9 +33,12 @@ func newProgram(script string) *program {
 	if err != nil {
 		return &program{err: &lua.ApiError{Type: lua.ApiErrorSyntax, Object: lua.LString(err.Error()), Cause: err}}
 	}
-	p := &program{proto: proto, footprint: footprintOf(proto), namesNextHealth: NamesNextHealth(script)}
+	p := &program{proto: proto, footprint: footprintOf(proto), namesNextHealth: NamesNextHealth(script), namesHealthOf: NamesHealthOf(script)}
 	if p.namesNextHealth {
 		p.globals = append(p.globals, NextHealth)
+	}
+	if p.namesHealthOf {
+		p.globals = append(p.globals, HealthOf)
 	}
 	keepKeysBoxed(proto)
 	return p

@@ -44,6 +44,9 @@ func (s *state) run(p *program, obj map[string]any, chain Chain) (lua.LValue, er
 	if p.namesNextHealth {
 		s.defineNextHealth(chain)
 	}
+	if p.namesHealthOf {
+		s.defineHealthOf(chain)
+	}
 	s.l.SetGlobal("obj", s.convert(obj))
 	s.l.Push(s.l.NewFunctionFromProto(p.proto))
 	err := s.call()

@@ -1,5 +1,7 @@
 # What Argo CD's cluster answers, by path. EDGE stands for the server of another cluster.
 /api: {versions: [v1]}
+/apis: {groups: []}
+/apis/argoproj.io/v1alpha1/namespaces/argocd/appprojects/default: {apiVersion: argoproj.io/v1alpha1, kind: AppProject}
 /api/v1/namespaces/argocd/configmaps/argocd-cm:
   apiVersion: v1
   kind: ConfigMap

@@ -1,0 +1,3 @@
+configs:
+  cm:
+    resource.customizations.health.example.com_Widget: return {status = "Healthy"}

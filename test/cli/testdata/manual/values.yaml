@@ -1,0 +1,3 @@
+configs:
+  cm:
+    resource.customizations.health.example.com_Gadget: return {status = "Healthy"}

@@ -1,0 +1,1 @@
+{apiVersion: example.org/v1, kind: Backup, metadata: {name: nightly}, spec: {of: {apiVersion: v1, kind: Pod, name: db}}}
