@@ -77,7 +77,7 @@ func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets
 
 // write returns the settings with the pins and the other settings. shrink is the advice for a result that is too large.
 func write(ctx context.Context, parsed *settings.Settings, pins map[string]healthmatch.Check, other map[string]string, shrink string) (*Result, error) {
-	data, err := withPins(parsed.ConfigMap, pins)
+	data, err := withPins(parsed.Data, pins)
 	if err != nil {
 		return nil, err
 	}
@@ -124,9 +124,9 @@ func needsPin(check healthmatch.Check, scriptSets []string) bool {
 
 // withPins adds the pins to resource.customizations. Split keys would not do: they cannot share a script through an
 // anchor, and their length is limited. A pin with no script takes the key's script out.
-func withPins(original *settings.ConfigMap, pins map[string]healthmatch.Check) (map[string]string, error) {
+func withPins(original map[string]string, pins map[string]healthmatch.Check) (map[string]string, error) {
 	data := map[string]string{}
-	maps.Copy(data, original.Data)
+	maps.Copy(data, original)
 	if len(pins) == 0 {
 		return data, nil
 	}
@@ -149,13 +149,9 @@ func withPins(original *settings.ConfigMap, pins map[string]healthmatch.Check) (
 		if fields[settings.FieldScript] = check.Script; check.UseOpenLibs {
 			fields[settings.FieldOpenLibs] = true
 		}
-		// A split key would overwrite the pin. If it may come from a file that is not written back, it takes the pin's value.
+		// A split key would overwrite the pin, so it takes the pin's value. It may come from a file that is not written back.
 		for _, split := range splitNames(name) {
 			script, flag := settings.SplitKey(split), settings.SplitOpenLibsKey(split)
-			if original.IsPlain() {
-				delete(data, script)
-				delete(data, flag)
-			}
 			if _, ok := data[flag]; ok {
 				data[flag] = strconv.FormatBool(check.UseOpenLibs)
 			}
@@ -179,7 +175,7 @@ func withPins(original *settings.ConfigMap, pins map[string]healthmatch.Check) (
 		}
 	}
 	w := writer{shared: map[string]*yaml.Node{}}
-	mapping := w.node("", entries)
+	mapping := w.node("", entries, yamlnode.Parse(data[settings.Customizations]))
 	keepComments(data[settings.Customizations], mapping)
 	data[settings.Customizations], err = yamlnode.Encode(mapping)
 	return data, err
@@ -219,5 +215,5 @@ func configMap(from *settings.ConfigMap, data map[string]string) (string, error)
 	if err != nil {
 		return "", err
 	}
-	return yamlnode.Encode(new(writer).node("", fields))
+	return yamlnode.Encode(new(writer).node("", fields, nil))
 }

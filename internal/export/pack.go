@@ -86,6 +86,9 @@ func Pack(ctx context.Context, parsed *settings.Settings, inUse InUse, groups []
 		if _, err := healthmatch.Expand(key); errors.Is(err, healthmatch.ErrTooManyForms) {
 			result.warnf("%q stands for more than %d patterns, so it is not ranked, and stock may pick it by chance", key, healthmatch.MaxForms)
 		}
+		if pack.HasPlaceholder(key) {
+			result.warnf("%q has a placeholder, so it is not ranked, and may lose to a key that overlaps it; write it out to rank it", key)
+		}
 	}
 	return result, nil
 }

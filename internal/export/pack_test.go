@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +49,13 @@ func packed(t *testing.T, text string, groups ...string) string {
 	result, err := export.Pack(t.Context(), parse(t, text), nil, groups)
 	require.NoError(t, err)
 	return result.YAML
+}
+
+// meaning leaves out the order of the keys, which depends on earlier exports.
+func meaning(t *testing.T, text string) []any {
+	t.Helper()
+	parsed := parse(t, text)
+	return []any{parsed.Overrides, parsed.Data[pack.RecordKey]}
 }
 
 // configMap takes more settings as pairs of a name and a value.
@@ -232,7 +240,7 @@ func TestAnOldPackIsFoundAndReplaced(t *testing.T) {
 	assert.Contains(t, findings[0].Problem, "the pack v0.0.0-old is older than")
 	result, err := export.Pack(t.Context(), old, nil, few)
 	require.NoError(t, err)
-	assert.Equal(t, current, result.YAML)
+	assert.Equal(t, meaning(t, current), meaning(t, result.YAML))
 	assert.Equal(t, "{}", parse(t, current).Overrides["cert-manager.io/Issuer"].Actions)
 }
 
@@ -308,8 +316,8 @@ func TestGroupsAreRemembered(t *testing.T) {
 	empty := configMap(t, entries{})
 	narrow := packed(t, empty, "kro.run")
 	assert.Equal(t, narrow, packed(t, narrow))
-	assert.Equal(t, packed(t, empty, few...), packed(t, narrow, few...))
-	assert.Len(t, packed(t, narrow, export.AllGroups), len(packed(t, empty)))
+	assert.Equal(t, meaning(t, packed(t, empty, few...)), meaning(t, packed(t, narrow, few...)))
+	assert.Equal(t, meaning(t, packed(t, empty)), meaning(t, packed(t, narrow, export.AllGroups)))
 
 	_, err := export.Pack(t.Context(), parse(t, configMap(t, entries{}, pack.RecordKey, "group: [a]")), nil, nil)
 	require.ErrorContains(t, err, pack.RecordKey+" cannot be read")
@@ -328,13 +336,13 @@ func TestARemovedKeyStaysOut(t *testing.T) {
 	}
 
 	const certificate = "cert-manager.io/Certificate"
-	assert.Equal(t, first, packed(t, strings.Replace(packed(t, without(first, certificate)), "    - "+certificate+"\n", "", 1)), "no longer recorded")
-	assert.Equal(t, first, packed(t, without(first, "kro.run/ResourceGraphDefinition")), "a wildcard would hide it")
-	assert.Equal(t, first, packed(t, edited(t, first, func(e entries) { clear(e); e["*/Bucket"] = says("mine") })), "the whole pack is gone")
+	assert.Equal(t, meaning(t, first), meaning(t, packed(t, strings.Replace(packed(t, without(first, certificate)), "    - "+certificate+"\n", "", 1))), "no longer recorded")
+	assert.Equal(t, meaning(t, first), meaning(t, packed(t, without(first, "kro.run/ResourceGraphDefinition"))), "a wildcard would hide it")
+	assert.Equal(t, meaning(t, first), meaning(t, packed(t, edited(t, first, func(e entries) { clear(e); e["*/Bucket"] = says("mine") }))), "the whole pack is gone")
 
 	broken := edited(t, first, func(e entries) { e[certificate] = script(e[certificate][settings.FieldScript].(string) + "end") })
 	assert.Contains(t, rulesOf(parse(t, broken), judge.Stock), settings.LuaSyntax)
-	assert.Equal(t, first, packed(t, without(packed(t, broken), certificate)), "an edit is undone")
+	assert.Equal(t, meaning(t, first), meaning(t, packed(t, without(packed(t, broken), certificate))), "an edit is undone")
 }
 
 func TestAKeyThatCannotBeRankedStillWins(t *testing.T) {
@@ -370,4 +378,47 @@ func TestCompositesStayInThePack(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, result.YAML, packed(t, result.YAML, few...))
 	assert.Equal(t, onStock(t, result.YAML, "a.upbound.io/XCache"), onStock(t, result.YAML, "acme.io/XCache"))
+}
+
+func TestCommentsWithNoKeyAreKept(t *testing.T) {
+	t.Parallel()
+	once := packed(t, configMap(t, nil, settings.Customizations, "# a.io/A:\n#   health.lua: return nil\n"), "kro.run")
+	assert.Contains(t, parse(t, once).Data[settings.Customizations], "# a.io/A:\n#   health.lua: return nil\n")
+	assert.Equal(t, once, packed(t, once))
+}
+
+func TestTheUsersKeysStayFirstAndInOrder(t *testing.T) {
+	t.Parallel()
+	const nested = "z.io/Last:\n  ignoreDifferences: |\n    jsonPointers: [/a]\n  health.lua: |\n    return nil\na.io/First:\n  actions: \"{}\"\n"
+	text := parse(t, packed(t, configMap(t, nil, settings.Customizations, nested), "kro.run")).Data[settings.Customizations]
+	assert.Equal(t, nested, text[:len(nested)])
+}
+
+func TestSplitKeysStay(t *testing.T) {
+	t.Parallel()
+	const certificate = "cert-manager.io/Certificate"
+	before := configMap(t, entries{"a.io/*": says("nested")},
+		settings.SplitOpenLibsKey(certificate), "false", "resource.customizations.actions.cert-manager.io_Certificate", "{}")
+	after := packed(t, before, few...)
+	assert.Subset(t, slices.Collect(maps.Keys(parse(t, after).Data)), slices.Collect(maps.Keys(parse(t, before).Data)))
+	assert.Equal(t, "{}", parse(t, after).Overrides[certificate].Actions)
+	assertSame(t, parse(t, before).Overrides, parse(t, after).Overrides, certificate, "a.io/A")
+}
+
+// Settings pass through Flux's substitution, ApplicationSets and the tpl of a chart's extraObjects.
+func TestThePackHasNothingToSubstitute(t *testing.T) {
+	t.Parallel()
+	text := packed(t, configMap(t, entries{"*/[!B]*": says("class"), "*/{A,B}": says("braces")}))
+	assert.Empty(t, regexp.MustCompile(`.{0,30}(\{\{|\$[{$\w]|%\{).{0,30}`).FindAllString(text, -1))
+}
+
+func TestAKeyWithAPlaceholderKeepsItsScript(t *testing.T) {
+	t.Parallel()
+	for _, placeholder := range []string{"${domain}", "{{ .Values.domain }}"} {
+		before := parse(t, configMap(t, entries{"db." + placeholder + "/Cache": says("mine"), "*/*": says("other")}))
+		result, err := export.Pack(t.Context(), before, nil, few)
+		require.NoError(t, err)
+		assert.Contains(t, strings.Join(result.Warnings, "\n"), "has a placeholder")
+		assert.Equal(t, "Healthy: mine", onStock(t, strings.ReplaceAll(result.YAML, placeholder, "acme.io"), "db.acme.io/Cache"))
+	}
 }

@@ -34,7 +34,7 @@ func (r *Result) warnOfSize(data map[string]string, pins map[string]healthmatch.
 	case size > nearLimit:
 		r.warnf("the data is %d KiB, near the size limit of 1 MiB for a ConfigMap", size>>10)
 	}
-	if !r.TooLarge && len(r.YAML) > validation.TotalAnnotationSizeLimitB*9/10 {
+	if !r.TooLarge && max(size, len(r.YAML)) > validation.TotalAnnotationSizeLimitB*9/10 {
 		r.warnf("apply it with --server-side: a client-side apply copies it into an annotation, which holds 256 KiB")
 	}
 	expanded := 0

@@ -6,12 +6,15 @@ package pack
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"argocd-health/internal/keys"
 	"argocd-health/util/lua/healthmatch"
 )
+
+var placeholder = regexp.MustCompile(`\$\{[^{}]+\}|\{\{[^{},]+\}\}`)
 
 // Options say which built-in scripts a pack gets.
 type Options struct {
@@ -143,10 +146,15 @@ func choose(groups []string) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(chosen))), nil
 }
 
-// wildcards leaves out the exact keys, and those that do not compile.
+// HasPlaceholder reports whether a key waits for Flux or a template to fill it in. Until then it cannot be ranked.
+func HasPlaceholder(key string) bool {
+	return placeholder.MatchString(key)
+}
+
+// wildcards leaves out the exact keys, and those that do not compile or have a placeholder.
 func wildcards(texts []string) (parsed []*keys.Key) {
 	for _, text := range texts {
-		if keys.IsExact(text) {
+		if keys.IsExact(text) || HasPlaceholder(text) {
 			continue
 		}
 		if key := keys.Parse(text); key != nil {
