@@ -179,6 +179,18 @@ func TestNextHealthReachesEachScriptOnceOnOurBuild(t *testing.T) {
 	assert.Equal(t, "Healthy: 1", onStock(t, after, "s3.aws.upbound.io/Bucket"))
 }
 
+func TestThePacksKeysShareADispatcherThatAsksForNext(t *testing.T) {
+	t.Parallel()
+	before := configMap(t, entries{"*/Bucket": script("return nextHealth and nextHealth()")})
+	after := packed(t, before)
+	assert.Equal(t, 2, strings.Count(after, "local rules = {"))
+	ours, withPack := parse(t, before).Checks(), parse(t, after).Checks()
+	for _, kind := range []string{"s3.aws.upbound.io/Bucket", "s3.aws.upbound.io/Other", "kro.run/Bucket", "a.io/Bucket"} {
+		obj := keys.NewResource(keys.ParseName(kind))
+		assert.Equal(t, verdict(ours.Judge(obj), obj), verdict(withPack.Judge(obj), obj), kind)
+	}
+}
+
 func TestPackKeepsEveryShapeAndAddsNoFinding(t *testing.T) {
 	t.Parallel()
 	files, err := filepath.Glob("../../test/cli/testdata/inputs/*.yaml")

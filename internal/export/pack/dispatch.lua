@@ -8,8 +8,8 @@ for _, form in ipairs(ranking) do
   end
 end
 -- The patched build ranks by itself, and nextHealth() must reach the script of the next key.
-if own and nextHealth and rule ~= rules[own] then
-  if rules[own].run then return nextHealth() end
+if own and nextHealth and not (rule and rule.run) then
+  if own == 0 then return nextHealth() end
   rule = rules[own]
 end
 if not rule then return nil end

@@ -66,7 +66,9 @@ func dispatchers(keys []string, rules map[string]rule) map[string]string {
 	scripts := map[string]string{}
 	for i, key := range keys {
 		own := "nil"
-		if asksForNext {
+		if asksForNext && rules[key].isBuiltin {
+			own = "0" // These keys can then share one copy.
+		} else if asksForNext {
 			own = strconv.Itoa(i + 1)
 		}
 		script := text.String() + "}\nlocal own = " + own + "\n" + dispatchLua
