@@ -22,7 +22,7 @@ func (s *search) visitExtraObjects(values cursor, in scope) {
 	for _, c := range found {
 		if c.isExtra = true; c.rank == rankNamed {
 			s.candidates = append(s.candidates, c)
-		} else {
+		} else if c.field == fieldData { // Values, as in an Application, are for another Argo CD.
 			s.addStrays(c.entries)
 		}
 	}
@@ -62,9 +62,6 @@ func followChart(parts []candidate) (deployed []candidate, unused []entry) {
 				unused = append(unused, e)
 			}
 		}
-	}
-	if len(deployed) == 0 && len(unused) == 0 {
-		return parts, nil // Values that say nothing of health are no fault.
 	}
 	return deployed, unused
 }

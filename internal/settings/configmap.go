@@ -50,6 +50,8 @@ type written struct {
 	structured bool
 	// unusedBecause is set for a setting that stands in its right place, in an argocd-cm that is not deployed.
 	unusedBecause string
+	// swallowedBy is the field in whose text it stands.
+	swallowedBy string
 }
 
 // FromCluster reads argocd-cm from a namespace.

@@ -33,15 +33,18 @@ type cursor struct {
 	doc   *document
 	path  []string
 	value any
+	// isDecoded says that the document has the value in base64, and so on other lines.
+	isDecoded bool
 }
 
 type cursorID struct {
-	doc  *document
-	path string
+	doc       *document
+	path      string
+	isDecoded bool
 }
 
 func (c cursor) id() cursorID {
-	return cursorID{c.doc, strings.Join(c.path, "\x00")}
+	return cursorID{c.doc, strings.Join(c.path, "\x00"), c.isDecoded}
 }
 
 // documents returns a cursor at the top of each document of a file.
@@ -125,7 +128,11 @@ func (c cursor) written() written {
 	if item := yamlnode.Resolve(parent, last); item != nil && parent.Kind == yaml.SequenceNode {
 		return c.doc.position(item, item)
 	}
-	return c.parent().positions()[last]
+	at := c.parent().positions()[last]
+	if c.isDecoded {
+		at.text = Place{}
+	}
+	return at
 }
 
 // positions says how each value of a mapping is written.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,12 +16,8 @@ import (
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
-var (
-	// chartOptions stand in configs.cm, but the argo-cd chart does not copy them to the ConfigMap's data.
-	chartOptions = []string{"create", "annotations", "resourceExclusionsAdditional"}
-	// templateLine matches an action of a Helm template that is valid YAML because it stands in a "|" block.
-	templateLine = regexp.MustCompile(`(?m)^\s*\{\{-?\s*(\$?\.[A-Z]|(include|tpl|toYaml|range|with) )`)
-)
+// chartOptions stand in configs.cm, but the argo-cd chart does not copy them to the ConfigMap's data.
+var chartOptions = []string{"create", "annotations", "resourceExclusionsAdditional"}
 
 // ErrNotFound says that no file has settings.
 var ErrNotFound = errors.New("found neither a ConfigMap named " + common.ArgoCDConfigMapName + " nor Helm values, an ArgoCD resource or a patch that sets it")
@@ -66,8 +61,13 @@ func FromFiles(files ...input.File) (*ConfigMap, error) {
 	if err := supersede(all); err != nil {
 		return nil, err
 	}
-	all, unused := followChart(all)
-	for _, p := range all {
+	deployed, unused := followChart(all)
+	// Values that say nothing of health are no fault.
+	if len(all) > 0 && len(deployed)+len(unused) == 0 {
+		deployed = all
+		cm.Notes = append(cm.Notes, all[0].home.doc.File+": configs.cm.create is false, and no "+common.ArgoCDConfigMapName+" was read; name the file that has it too")
+	}
+	for _, p := range deployed {
 		if err := cm.merge(p); err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func (cm *ConfigMap) merge(p candidate) error {
 			delete(cm.Data, e.name)
 			continue
 		}
-		switch value := e.value.(type) {
+		switch e.value.(type) {
 		case nil:
 			e.value = ""
 		case map[string]any, []any:
@@ -115,7 +115,7 @@ func (cm *ConfigMap) merge(p candidate) error {
 		case bool, int64, float64:
 			e.unquoted = !p.field.isValues() // The chart quotes it.
 		case string:
-			if isCustomization(e.name) && templateLine.MatchString(value) {
+			if e.isTemplate() {
 				return fmt.Errorf("%s: %s cannot be read: %s", e.key, e.name, input.TemplateHint)
 			}
 		}

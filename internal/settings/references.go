@@ -2,12 +2,27 @@ package settings
 
 import (
 	"cmp"
+	"encoding/base64"
 	"slices"
 	"strings"
 )
 
 // dataFields are where each kind of object keeps values as text.
 var dataFields = map[string]string{"ConfigMap": "data", "Secret": "stringData"}
+
+// heldText returns the text under a key of a ConfigMap or a Secret. It has no value if that cannot be read.
+func heldText(holder cursor, key string) cursor {
+	text, encoded := holder.at(dataFields[holder.get("kind")], key), holder.at("data", key)
+	if text.value != nil || encoded.text() == "" {
+		return text
+	}
+	decoded, err := base64.StdEncoding.DecodeString(encoded.text())
+	if err != nil {
+		return text // It may be encrypted.
+	}
+	encoded.value, encoded.isDecoded = string(decoded), true
+	return encoded
+}
 
 // release is a HelmRelease, or a patch of one.
 type release struct {
@@ -41,9 +56,9 @@ func (s *search) followValuesFrom() {
 			kind, name, key := cmp.Or(source.get("kind"), "ConfigMap"), source.get("name"), cmp.Or(source.get("valuesKey"), "values.yaml")
 			var text cursor
 			for _, holder := range s.holders[name] {
-				data := holder.at(dataFields[holder.get("kind")])
-				if followed[data.id()] = true; holder.get("kind") == kind && mayShareNamespace(holder, r.cursor) {
-					text = data.at(key)
+				followed[holder.at("data").id()], followed[holder.at("stringData").id()] = true, true
+				if holder.get("kind") == kind && mayShareNamespace(holder, r.cursor) {
+					text = heldText(holder, key)
 				}
 			}
 			target, isTargeted := parseTarget(source.get("targetPath")), source.get("targetPath") != ""

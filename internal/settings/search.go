@@ -142,7 +142,7 @@ func (s *search) addStrays(entries []entry) {
 
 // visit looks at every depth, since a ConfigMap may be in a List, and values may be a subchart's or a HelmRelease's.
 func (s *search) visit(c cursor, in scope) {
-	if s.taken[c.id()] {
+	if s.taken[c.id()] || s.skipsTemplate(c) {
 		return
 	}
 	switch c.value.(type) {
@@ -182,8 +182,12 @@ func (s *search) visitFields(c cursor, in scope) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.fields())) {
 		field := c.at(key)
-		if in.inOperator && !s.taken[field.id()] && (keys.Resembles(2, key, operatorChecks) || keys.Resembles(2, key, operatorCustomizations)) {
+		switch {
+		case !in.inOperator || s.taken[field.id()]:
+		case keys.Resembles(2, key, operatorChecks) || keys.Resembles(2, key, operatorCustomizations):
 			s.strays = append(s.strays, entry{key, field.value, field.written()})
+		default:
+			s.findSwallowedField(field, key)
 		}
 		below := in
 		// Argo CD reads an Application's values only if it has no valuesObject.
@@ -196,7 +200,7 @@ func (s *search) visitFields(c cursor, in scope) {
 func (s *search) recognize(c cursor, in scope) scope {
 	kind, name, isTop := c.get("kind"), c.get("metadata", "name"), len(c.path) == 0
 	in.dropsBase, in.others = in.dropsBase || dropsBase(c), slices.Concat(in.others, otherValues(c))
-	if c.has(dataFields[kind]) {
+	if dataFields[kind] != "" && (c.has("data") || c.has("stringData")) {
 		s.holders[name] = append(s.holders[name], c)
 	}
 	// A merge patch needs no kind.

@@ -122,6 +122,8 @@ func (e entry) advice() (problem, remedy string) {
 	switch {
 	case e.unusedBecause != "":
 		return e.unusedBecause + ", so Argo CD never sees it", "move it to the argocd-cm that is deployed, or change configs.cm.create"
+	case e.swallowedBy != "":
+		return "it is indented into the text of " + e.swallowedBy + ", so Argo CD never sees it", "indent it to stand directly below spec"
 	case isCustomization(e.name):
 		return "it stands outside the settings, so Argo CD never sees it",
 			"put it below the data of argocd-cm, configs.cm in Helm values, or spec.extraConfig in an ArgoCD resource"

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"encoding/base64"
 	"fmt"
 	"maps"
 	"strconv"
@@ -120,6 +121,8 @@ func TestCustomizationsThatArgoCDNeverSees(t *testing.T) {
 		"kind: ArgoCD\nmetadata: {managedFields: [{'f:resourceHealthChecks': {}}]}\nspec: {resourceHealthCheck: []}":         false,
 		"apiVersion: argoproj.io/v1beta1\nkind: ArgoCD\nspec: {resourceCustomizations: 'Pod: {health.lua: x}'}":              false,
 		"apiVersion: argoproj.io/v1alpha1\nkind: ArgoCD\nspec: {resourceCustomisations: 'Pod: {health.lua: x}'}":             false,
+		"kind: ArgoCD\nspec:\n  resourceExclusions: |\n    - kinds: [A]\n    resourceHealthChecks: [{kind: Pod, check: x}]":  false,
+		"kind: ArgoCD\nspec:\n  rbac:\n    policy: |\n      g, a, b\n      extraConfig:\n        " + pod + ": x":             false,
 		"configs: {cm: {create: false, " + pod + ": x}}":                                                                     true,
 		"configs: {cm: {}}\nextraObjects: [{kind: ConfigMap, metadata: {name: argocd-cm}, data: {" + pod + ": x}}]":          false,
 		"configs: {cm: {create: false}}\nextraObjects: [{kind: ConfigMap, metadata: {name: other}, data: {" + pod + ": x}}]": false,
@@ -170,6 +173,24 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 		require.Len(t, cm.Notes, 1, text)
 		assert.Contains(t, cm.Notes[0], "not read: "+want+";")
 	}
+}
+
+func TestValuesComeFromASecretAsKustomizeGeneratesIt(t *testing.T) {
+	t.Parallel()
+	read := func(data string) *ConfigMap {
+		cm, err := fromTexts("{kind: HelmRelease, spec: {valuesFrom: [{kind: Secret, name: v}], values: {configs: {cm: {url: a}}}}}\n---\n" +
+			"kind: Secret\nmetadata: {name: v}\ndata:\n  values.yaml: " + data)
+		require.NoError(t, err, data)
+		return cm
+	}
+	encoded := base64.StdEncoding.EncodeToString([]byte("configs:\n  cm:\n    " + pod + ": x"))
+	for _, data := range []string{encoded, "|\n    " + encoded[:10] + "\n    " + encoded[10:]} {
+		cm := read(data)
+		assert.Equal(t, map[string]string{"url": "a", pod: "x"}, cm.Data, data)
+		assert.Equal(t, "f1:6", cm.mention(pod).Place.String(), data)
+		assert.Empty(t, cm.Notes, data)
+	}
+	assert.Len(t, read("ENC[AES256_GCM,data:abc]").Notes, 1)
 }
 
 func TestValuesComeOnlyFromWhatValuesFromNames(t *testing.T) {
