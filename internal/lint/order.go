@@ -52,7 +52,8 @@ type orderDependence struct {
 
 // findOrderDependence pairs each condition that is Healthy by itself with each of another type, in both orders.
 func findOrderDependence(r rule, gk schema.GroupKind, loaded *script.Script) *orderDependence {
-	if !slices.Contains(loaded.Strings(), "conditions") {
+	// Some operators append a condition at each change, so that the last one is the present.
+	if !slices.Contains(loaded.Strings(), "conditions") || loaded.TakesLast("conditions") {
 		return nil
 	}
 	// Stock's runtime would give the same, and takes far longer to start.
@@ -126,5 +127,6 @@ func isOpposite(good, bad string) bool {
 	if prefix, ok := strings.CutSuffix(strings.ToLower(bad), strings.ToLower(good)); ok {
 		return slices.Contains([]string{"not", "un", "in", "partially"}, prefix)
 	}
-	return bad == "Failed" && slices.Contains([]string{"Complete", "Completed", "Succeeded"}, good)
+	return slices.Contains([]string{"Failed", "Failure"}, bad) && slices.Contains([]string{"Complete", "Completed", "Succeeded", "Success", "Successful"}, good) ||
+		bad == "Denied" && good == "Approved"
 }
