@@ -26,8 +26,8 @@ import (
 // kindArgument is GROUP/KIND or a bare KIND. A version, as copied from a manifest, is accepted and ignored.
 var kindArgument = regexp.MustCompile(`^(?:([a-z0-9][a-z0-9.-]*)/)??(?:v\d+(?:(?:alpha|beta)\d+)?/)?([A-Za-z][A-Za-z0-9-]*)$`)
 
-// resourceArgument is PLURAL.GROUP, the name of a CRD.
-var resourceArgument = regexp.MustCompile(`^[a-z][a-z0-9-]*(\.[a-z0-9-]+)+$`)
+// resourceArgument is PLURAL.GROUP, the name of a CRD, or KIND.GROUP, as kubectl's errors have it.
+var resourceArgument = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*(\.[a-z0-9-]+)+$`)
 
 // explained is an item of what `explain -o json` prints.
 type explained struct {

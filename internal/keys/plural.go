@@ -9,7 +9,7 @@ import (
 
 // KindOfResource returns the kind of a name such as widgets.example.com, if it is known or one of the keys names it.
 func KindOfResource(name string, keys []string) (schema.GroupKind, bool) {
-	resource := schema.ParseGroupResource(name)
+	resource := schema.ParseGroupResource(strings.ToLower(name))
 	kinds := slices.Clone(KnownKinds())
 	for _, text := range keys {
 		if key := Parse(text); key != nil {

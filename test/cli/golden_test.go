@@ -53,7 +53,7 @@ func TestGolden(t *testing.T) {
 		{name: "explain-kinds", args: "explain s3.aws.upbound.io/ProviderConfig apps/v1/Deployment Pod app/Deployment" + example},
 		{name: "explain-json", args: "explain -o json " + exampleResources + "/widget.yaml" + example},
 		{
-			name: "explain-crd-names", args: "explain policies.example.com gateways.a.example.com certificates.cert-manager.io ingresses.networking.k8s.io --argocd-cm-path -",
+			name: "explain-crd-names", args: "explain policies.example.com gateways.a.example.com certificates.cert-manager.io ingresses.networking.k8s.io Deployment.apps --argocd-cm-path -",
 			stdin: `configs: {cm: {resource.customizations: '{example.com/Policy: {health.lua: a}, "*.example.com/Gateway": {health.lua: b}}'}}`,
 		},
 		{name: "explain-unknown-crd-name", args: "explain examples.sqs.aws.upbound.io" + example, exit: 2},
