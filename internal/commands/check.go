@@ -73,7 +73,7 @@ and a Progressing one is Degraded when something that it owns has failed.`,
 			j = lone.Judge
 		}
 
-		objs, err := s.readResources(paths, "app")
+		objs, _, err := s.readResources(paths, "app")
 		if err != nil {
 			return err
 		}

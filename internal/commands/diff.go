@@ -106,11 +106,11 @@ changes, or could not be read.`,
 }
 
 func (r *diffReport) addFiles(s *streams, paths []string, diff judge.Diff) error {
-	objs, err := s.readResources(paths, "diff --apps")
+	objs, apps, err := s.readResources(paths, "diff --apps")
 	if err != nil {
 		return err
 	}
-	r.compared, r.Changes = len(objs), diff.Resources(objs)
+	r.compared, r.Changes = len(objs), diff.Resources(objs, apps)
 	return nil
 }
 

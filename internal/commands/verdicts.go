@@ -19,8 +19,9 @@ import (
 
 // This file is how every command reads resources from files, and prints their verdicts.
 
-// readResources returns the resources in paths, and warns of what a user could take for more than it is.
-func (s *streams) readResources(paths []string, instead string) ([]*unstructured.Unstructured, error) {
+// readResources returns the resources in paths and the Applications among them, and warns of what a user could take for
+// more than it is.
+func (s *streams) readResources(paths []string, instead string) ([]*unstructured.Unstructured, live.Manifests, error) {
 	var objs []*unstructured.Unstructured
 	err := s.resources().Each(paths, func(obj *unstructured.Unstructured) { objs = append(objs, obj) })
 	var applications []string
@@ -39,7 +40,7 @@ func (s *streams) readResources(paths []string, instead string) ([]*unstructured
 	case len(applications) > 1:
 		s.warnLastf("the resources of the %d Applications were not judged; for those, run: argocd-health %s NAME", len(applications), instead)
 	}
-	return objs, err
+	return objs, given, err
 }
 
 func (s *streams) verdictHeader() []string {

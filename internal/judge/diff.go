@@ -34,9 +34,9 @@ type ApplicationDiff struct {
 	Changes      []Change                  `json:"-"`
 }
 
-// Resources compares objs, which are each other's neighbours, and the resources of the Applications among them.
-func (d Diff) Resources(objs []*unstructured.Unstructured) []Change {
-	around, apps := neighbours.In(objs), live.Among(objs)
+// Resources compares objs, which are each other's neighbours, and the resources of apps, which are among them.
+func (d Diff) Resources(objs []*unstructured.Unstructured, apps live.Manifests) []Change {
+	around := neighbours.In(objs)
 	verdict := func(j *Judge, obj *unstructured.Unstructured) Verdict {
 		if j = j.Among(around); apps[obj] != nil && j.JudgesApplications() {
 			j.Application(apps[obj])

@@ -80,9 +80,12 @@ func WithDescendants(apps ...*Application) (all []*Application) {
 	return all
 }
 
+// Manifests has Applications by the objects that they were read from.
+type Manifests map[*unstructured.Unstructured]*Application
+
 // Among returns the Applications among objs that list resources, with objs in place of their destinations.
-func Among(objs []*unstructured.Unstructured) map[*unstructured.Unstructured]*Application {
-	apps, byKey := map[*unstructured.Unstructured]*Application{}, map[kube.ResourceKey]*unstructured.Unstructured{}
+func Among(objs []*unstructured.Unstructured) Manifests {
+	apps, byKey := Manifests{}, map[kube.ResourceKey]*unstructured.Unstructured{}
 	for _, obj := range objs {
 		if byKey[kube.GetResourceKey(obj)] = obj; !IsApplication(obj) {
 			continue
