@@ -13,7 +13,7 @@ import (
 )
 
 // runKinds stay behind as history when they have failed.
-var runKinds = []string{kube.JobKind, "AnalysisRun", "Experiment", "Workflow", "PipelineRun", "TaskRun"}
+var runKinds = []string{"Job.batch", "AnalysisRun.argoproj.io", "Experiment.argoproj.io", "Workflow.argoproj.io", "PipelineRun.tekton.dev", "TaskRun.tekton.dev"}
 
 // Trail is a resource that is not Healthy or stands above one, and what is wrong below it.
 type Trail struct {
@@ -136,7 +136,7 @@ func (o owners) trail(v Verdict) (Trail, bool) {
 // isEarlierRun reports whether a failed resource has ended, and its owner has made another since.
 func isEarlierRun(failed healthcheck.Neighbour, siblings []healthcheck.Neighbour) bool {
 	phase, _, _ := unstructured.NestedString(failed.Object.Object, "status", "phase")
-	hasEnded := slices.Contains(runKinds, failed.Key.Kind) || failed.Key.Kind == kube.PodKind && phase == "Failed"
+	hasEnded := slices.Contains(runKinds, failed.Key.GroupKind().String()) || failed.Key.Kind == kube.PodKind && phase == "Failed"
 	return hasEnded && slices.ContainsFunc(siblings, func(n healthcheck.Neighbour) bool {
 		return n.Key.GroupKind() == failed.Key.GroupKind() && n.Created.After(failed.Created)
 	})

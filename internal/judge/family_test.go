@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"argocd-health/internal/live"
+	"argocd-health/internal/neighbours"
 	"argocd-health/internal/settings"
 	"argocd-health/util/lua/healthmatch"
 )
@@ -122,6 +123,23 @@ func TestCulprits(t *testing.T) {
 			got = append(got, way+culprit.Name)
 		}
 		assert.Equal(t, want, strings.Join(got, " "), words)
+	}
+}
+
+func TestOnlyARunIsReplacedByALaterOne(t *testing.T) {
+	t.Parallel()
+	const owned = `---
+{apiVersion: %s/v1, kind: Job, metadata: {name: %s, creationTimestamp: "%d-01-01T00:00:00Z", ownerReferences: [{apiVersion: a.io/v1, kind: Progressing, name: owner}]}}
+`
+	for group, want := range map[string]string{"batch": "owner", "glue.aws.upbound.io": "Degraded"} {
+		objs, err := kube.SplitYAML([]byte("apiVersion: a.io/v1\nkind: Progressing\nmetadata: {name: owner}\n" +
+			fmt.Sprintf(owned, group, "Degraded", 2020) + fmt.Sprintf(owned, group, "Healthy", 2021)))
+		require.NoError(t, err)
+		overrides := settings.Overrides{"a.io/*": {HealthLua: asNamed}, "*/Job": {HealthLua: "return {status = obj.metadata.name}"}}
+		app := &live.Application{Resources: []live.Resource{{Live: objs[0]}}}
+		culprits := Culprits(Tracer{}.Trace(Patched.New(settings.Of(overrides)).Among(neighbours.In(objs)), app))
+		require.Len(t, culprits, 1, group)
+		assert.Equal(t, want, culprits[0].Name, group)
 	}
 }
 
