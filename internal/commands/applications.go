@@ -62,6 +62,9 @@ func (source *appSource) read(ctx context.Context, names []string, judges ...*ju
 	}
 	apps, err := reader.Read(ctx, namespace, names)
 	for _, app := range apps {
+		if theirs := app.Status.ControllerNamespace; theirs != "" && theirs != reader.Namespace {
+			source.note("some Applications are run by another Argo CD", app.Namespace+"/"+app.Name, "for its settings and projects, pass --namespace "+theirs)
+		}
 		for _, r := range app.Resources {
 			if r.Withheld && !isMissed(r, judges) {
 				source.note("some kinds that you may not list are taken to have no health", keys.Name(r.GroupVersionKind().GroupKind()), "they have no check")

@@ -116,6 +116,9 @@ func newApplication(obj *unstructured.Unstructured, host string) (*Application, 
 	}
 	if sync := app.Status.Sync.Status; len(app.Resources) == 0 && (sync == "" || sync == appv1.SyncStatusCodeUnknown) {
 		app.NotRead = "the controller has not listed its resources"
+		if i := slices.IndexFunc(app.Status.Conditions, func(c appv1.ApplicationCondition) bool { return c.IsError() }); i >= 0 {
+			app.NotRead += ": " + app.Status.Conditions[i].Message
+		}
 	}
 	return app, nil
 }

@@ -109,6 +109,14 @@ func TestEachApplicationIsReadOnce(t *testing.T) {
 	}
 }
 
+func TestAnApplicationThatWasNeverComparedSaysWhy(t *testing.T) {
+	t.Parallel()
+	const conditions = `"conditions": [{"type": "SharedResourceWarning", "message": "shared"}, {"type": "ComparisonError", "message": "no such repository"}], "resources"`
+	apps := read(t, map[string]reply{appsPath + firstPage: page("", strings.Replace(app("a"), `"resources"`, conditions, 1), app("b"))})
+	assert.Equal(t, "the controller has not listed its resources: no such repository", apps[0].NotRead)
+	assert.Equal(t, "the controller has not listed its resources", apps[1].NotRead)
+}
+
 func TestEachResourceIsFoundMissingOrNotRead(t *testing.T) {
 	t.Parallel()
 	in := func(namespace string) string { return "/apis/a.io/v1/namespaces/" + namespace + "/widgets" + firstPage }

@@ -103,6 +103,7 @@ func TestGoldenOfAFamilyOfApplications(t *testing.T) {
 		{"app-stock", "app root --target stock", 1},
 		{"app-json", "app team/platform -o json", 1},
 		{"app-abroad", "app hub", 1},
+		{"app-of-another", "app other/foreign", 1},
 		{"app-cycle", "app ping", 1},
 		{"app-set", "app sets", 1},
 		{"app-forbidden", "app secretive", 1},
