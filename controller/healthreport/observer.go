@@ -42,11 +42,6 @@ func Among(neighbourhood Neighbourhood) Option {
 	}
 }
 
-// InSync is for the waves and hooks of a sync that began at start.
-func InSync(start time.Time) Option {
-	return func(o *Observer) { o.checks = o.checks.InSync(start) }
-}
-
 var _ health.HealthOverride = (*Observer)(nil)
 
 // Observe returns the Observer for overrides. If it judges for an application, logCtx must have that one's fields.

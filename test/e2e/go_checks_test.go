@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"argocd-health/test/e2e/fixture"
 	appv1 "github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
@@ -35,6 +36,20 @@ func TestJobWithFalseConditionsHoldsItsWave(t *testing.T) {
 		time.Now().UTC().Format(time.RFC3339)))
 	requireWavePasses(t, app)
 	awaitShown(t, app, "dependency", healthy, "")
+}
+
+// No event comes when a Go check's ten minutes end.
+func TestTreeFollowsAGoCheckThatHasWaited(t *testing.T) {
+	scenario(t)
+	app := plainPod.deploy(t, "", "")
+	require.NoError(t, app.AwaitSynced(t.Context()))
+
+	end := time.Now().Add(4 * time.Second)
+	writeStatus(t, plainPod.live(t, app, "dependency"), podStatus(metav1.ConditionFalse, end.Add(-10*time.Minute), `"state": {"waiting": {"reason": "InvalidImageName"}}`))
+	time.Sleep(time.Until(end))
+	_, err := app.Refresh(t.Context())
+	require.NoError(t, err)
+	awaitShown(t, app, "dependency", degraded, "InvalidImageName")
 }
 
 func TestPodWhoseInitContainerCrashesFailsItsWave(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -136,6 +137,30 @@ func TestOldPodDoesNotFailTheSyncOfItsFix(t *testing.T) {
 			requireWavePasses(t, app)
 		})
 	}
+}
+
+// The wave before may have brought the fix, and taken longer than the grace.
+func TestLateWaveGetsTheWholeGrace(t *testing.T) {
+	scenario(t)
+	app := deploy(t, slowFuses, database.named("dependency", ""))
+	require.NoError(t, app.AwaitSynced(t.Context()))
+	pod := crashForADay(t, app, database.live(t, app, "dependency"))
+	awaitShown(t, app, "dependency", degraded, blamed(pod))
+
+	require.NoError(t, app.SetManifests(t.Context(), database.named("restore", earlyWave)+database.named("dependency", "")+
+		configMap("dependent", `argocd.argoproj.io/sync-wave: "1"`)))
+	require.NoError(t, app.StartSync(t.Context(), appv1.SyncOperation{}))
+	awaitRunning(t, app, "Fuse/restore")
+	application, err := app.Refresh(t.Context())
+	require.NoError(t, err)
+	backdate := fmt.Sprintf(`{"status": {"operationState": {"startedAt": %q}}}`, time.Now().Add(-time.Hour).UTC().Format(time.RFC3339))
+	require.NoError(t, argo.Kube.Patch(t.Context(), application, client.RawPatch(types.MergePatchType, []byte(backdate))))
+
+	makeReady(t, app, "restore")
+	awaitRunning(t, app, "Fuse/dependency")
+	requireWaveHeld(t, app)
+	makeReady(t, app, "dependency")
+	requireWavePasses(t, app)
 }
 
 func TestParentsThatAreBelieved(t *testing.T) {

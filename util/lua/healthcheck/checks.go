@@ -29,7 +29,7 @@ type Checks struct {
 	goChecks  func(schema.GroupVersionKind) GoCheck
 	// neighbours is nil if each resource is judged alone.
 	neighbours Neighbours
-	syncStart  time.Time
+	waveStart  time.Time
 }
 
 // GoCheck is one of gitops-engine's checks.
@@ -65,11 +65,11 @@ func (c *Checks) Among(neighbours Neighbours) *Checks {
 	return &changed
 }
 
-// InSync returns c for a sync, which may bring a fix in another resource, such as a ConfigMap. So its start renews the
-// grace of each failure that stock's checks would not have failed it for.
+// InSync returns c for a wave of a sync, which may bring a fix in another resource, such as a ConfigMap. So its start
+// renews the grace of each failure that stock's checks would not have failed it for.
 func (c *Checks) InSync(start time.Time) *Checks {
 	changed := *c
-	changed.syncStart = start
+	changed.waveStart = start
 	return &changed
 }
 
@@ -124,10 +124,10 @@ func (c *Checks) judge(obj *unstructured.Unstructured, t turn) Result {
 		result.Check = healthmatch.Check{Source: healthmatch.SourceGo, Key: lua.GetConfigMapKey(obj.GroupVersionKind())}
 	}
 	status, err := runGoCheck(goCheck, obj)
-	if err == nil && status != nil && status.Status == health.HealthStatusDegraded && !c.syncStart.IsZero() {
+	if err == nil && status != nil && status.Status == health.HealthStatusDegraded && !c.waveStart.IsZero() {
 		// Some Go checks wait again after an edit, and the fix that a sync brings may be in another resource.
 		edited := obj.DeepCopy()
-		edited.SetManagedFields(append(edited.GetManagedFields(), metav1.ManagedFieldsEntry{Time: &metav1.Time{Time: c.syncStart}}))
+		edited.SetManagedFields(append(edited.GetManagedFields(), metav1.ManagedFieldsEntry{Time: &metav1.Time{Time: c.waveStart}}))
 		status, err = runGoCheck(goCheck, edited)
 	}
 	return result.with(status, err)
@@ -172,7 +172,7 @@ func (c *Checks) runOverride(obj *unstructured.Unstructured, t turn) Result {
 	result.Expires, result.Asked = told.expires, told.asked
 	result = limitStale(obj, guardStale(obj, result.with(status, err)), t.now)
 	if told.asked && !since.Time.IsZero() && since.WaitingFor == "" {
-		since.Time = later(since.Time, c.syncStart)
+		since.Time = later(since.Time, c.waveStart)
 	}
 	return applyGrace(obj, result, since, t.now)
 }

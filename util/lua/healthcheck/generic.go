@@ -51,7 +51,7 @@ func (c *Checks) judgeGenerically(obj *unstructured.Unstructured, check healthma
 	case found == failed && stale != nil && isDated && (isListed || lastWrite(obj, isEdit).IsZero()):
 		return verdict(health.HealthStatusProgressing, stale.Message)
 	case found == failed:
-		return applyGrace(obj, verdict(health.HealthStatusDegraded, why.String()), e.failingSince(obj, why, c.syncStart), now)
+		return applyGrace(obj, verdict(health.HealthStatusDegraded, why.String()), e.failingSince(obj, why, c.waveStart), now)
 	case found == working || found == unsure:
 		message = why.String()
 	case stale != nil:
@@ -97,7 +97,7 @@ func (e evidence) awaitedGeneration(obj *unstructured.Unstructured) (stale *heal
 }
 
 // failingSince is never before the last edit or the sync, so that the sync that brings a fix does not fail on what it fixes.
-func (e evidence) failingSince(obj *unstructured.Unstructured, why clue, syncStart time.Time) healthvm.Since {
+func (e evidence) failingSince(obj *unstructured.Unstructured, why clue, waveStart time.Time) healthvm.Since {
 	written, start := lastWrite(obj, anyEntry), transitionOf(why.condition)
 	if start.IsZero() {
 		start = later(written, e.lastTransition())
@@ -106,7 +106,7 @@ func (e evidence) failingSince(obj *unstructured.Unstructured, why clue, syncSta
 		start = later(later(start, transitionOf(e.condition(condition.isShut).condition)), lastWrite(obj, isEdit))
 		start = sooner(start.Add(slowStart), later(start, written))
 	}
-	start = later(start, syncStart)
+	start = later(start, waveStart)
 	return healthvm.Since{Time: start, LastWrite: start.IsZero()}
 }
 

@@ -61,7 +61,7 @@ func (s *survey) blameOwned(key kube.ResourceKey, owner Standing, caller *health
 	if owner.badGrace != nil {
 		verdict.Message += fmt.Sprintf(" (%v)", owner.badGrace)
 	}
-	start := later(first.start, s.checks.syncStart)
+	start := later(first.start, s.checks.waveStart)
 	switch end := start.Add(owner.grace); {
 	case s.now.IsZero() || owner.grace == 0:
 	case start.IsZero():

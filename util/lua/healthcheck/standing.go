@@ -1,6 +1,7 @@
 package healthcheck
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"argocd-health/util/lua/healthmatch"
 	"github.com/argoproj/argo-cd/v3/common"
 )
 
@@ -20,7 +22,8 @@ type Standing struct {
 	Expires time.Time
 	// FailingSince is set for a failure whose start is known, also during its grace.
 	FailingSince time.Time
-	// Asks is whether Health depends on healthOf(), and so must be worked out from the manifest.
+	// Asks is whether Health must be worked out from the manifest each time, since it depends on healthOf(), or on a
+	// Go check's own clock.
 	Asks bool
 
 	// believed is whether what it owns is left out. ignored is whether it is left out itself.
@@ -37,7 +40,7 @@ type Standing struct {
 
 // StandingOf sums up obj, whose Result was reached without its owned resources.
 func StandingOf(obj *unstructured.Unstructured, result Result) Standing {
-	s := Standing{Expires: result.Expires, FailingSince: result.Since, Asks: result.Asked, inDoubt: result.inDoubt}
+	s := Standing{Expires: result.Expires, FailingSince: result.Since, Asks: result.Asked || goCheckWaits(obj, result), inDoubt: result.inDoubt}
 	s.Health, _ = health.GetResourceHealth(obj, result)
 	if !s.mayWait() && !s.is(health.HealthStatusDegraded) {
 		return s
@@ -67,6 +70,26 @@ func StandingOf(obj *unstructured.Unstructured, result Result) Standing {
 		}
 	}
 	return s
+}
+
+// goCheckWaits reports whether a Go check may turn worse with the clock alone. It cannot be run for a later time.
+func goCheckWaits(obj *unstructured.Unstructured, result Result) bool {
+	if result.Check.Source != healthmatch.SourceGo || result.Status == nil || result.Status.Status == health.HealthStatusDegraded {
+		return false
+	}
+	status, isHealthy := fields(obj.Object).child("status"), result.Status.Status == health.HealthStatusHealthy
+	switch obj.GetKind() {
+	case kube.HorizontalPodAutoscalerKind:
+		return slices.ContainsFunc(status.conditions(), func(c fields) bool {
+			return c.text("type") == "ScalingActive" && c.truth() == metav1.ConditionFalse && c.text("reason") != "ScalingDisabled"
+		})
+	case kube.DaemonSetKind:
+		desired := status.wholeNumber("desiredNumberScheduled")
+		return isHealthy && desired > 0 && 10*(desired-status.wholeNumber("numberAvailable")) >= desired
+	case kube.PodKind:
+		return !isHealthy && fields(obj.Object).child("spec").text("restartPolicy") == "Always" && metav1.GetControllerOf(obj) == nil
+	}
+	return false
 }
 
 // IsPlain reports whether Health says all that there is to know.
