@@ -13,32 +13,43 @@ import (
 // waveMemory is well above the time between two steps of a running sync, and between its retries.
 const waveMemory = time.Hour
 
-// waveStarts is kept here since the Application has no such time. If it is lost, a sync only waits for longer.
-var waveStarts = cache.NewExpiring()
+// syncTimes has the start of each wave, and of each attempt's last step, since the Application has no such times. If
+// they are lost, a sync only waits for longer.
+var syncTimes = cache.NewExpiring()
 
-// wave is how far a sync has come. A retry that brings no new revision comes to the same wave, and gets no new grace.
+// attempt is a sync and its retries, until one brings a new revision. So a retry gives a wave no new grace.
 //
 //nolint:unused // Its fields are read as a map key.
-type wave struct {
+type attempt struct {
 	app       types.UID
-	syncStart int64
+	start     int64
 	revisions string
-	applied   int
 }
 
-// InSync is for the waves and hooks of the sync of app that has this state.
+//nolint:unused // Its fields are read as a map key.
+type wave struct {
+	attempt
+	applied int
+}
+
+// InSync is for the waves and hooks in one step of the sync of app.
 func InSync(app types.UID, state *appv1.OperationState) Option {
 	return func(o *Observer) { o.checks = o.checks.InSync(waveStart(app, state, time.Now())) }
 }
 
-// waveStart returns when the sync was first seen to have come this far.
+// waveStart returns when the step began that last applied something. It is not after the creation of what that made.
 func waveStart(app types.UID, state *appv1.OperationState, now time.Time) time.Time {
+	// Kubernetes keeps whole seconds.
+	now = now.Truncate(time.Second)
 	result := state.SyncResult
-	key := wave{app, state.StartedAt.Unix(), result.Revision + strings.Join(result.Revisions, " "), len(result.Resources)}
+	current := wave{attempt{app, state.StartedAt.Unix(), result.Revision + strings.Join(result.Revisions, " ")}, len(result.Resources)}
 	start := now
-	if seen, ok := waveStarts.Get(key); ok {
-		start = seen.(time.Time)
+	if known, ok := syncTimes.Get(current); ok {
+		start = known.(time.Time)
+	} else if lastStep, ok := syncTimes.Get(current.attempt); ok {
+		start = lastStep.(time.Time)
 	}
-	waveStarts.Set(key, start, waveMemory)
+	syncTimes.Set(current, start, waveMemory)
+	syncTimes.Set(current.attempt, now, waveMemory)
 	return start
 }
