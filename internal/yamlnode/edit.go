@@ -1,6 +1,7 @@
 package yamlnode
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -41,28 +42,38 @@ func Mapping(pairs ...string) *yaml.Node {
 	return node
 }
 
-// Encode writes a node, indented by two.
-func Encode(node *yaml.Node) (string, error) {
-	text, err := kyaml.MarshalWithOptions(node, &kyaml.EncoderOptions{SeqIndent: kyaml.WideSequenceStyle})
-	return string(text), err
-}
-
 // Edit gives the value at a path. The mappings on the way are made if need be.
 type Edit struct {
 	Path  []string
 	Value *yaml.Node
 }
 
-// Apply returns one YAML document with the edits made. Its comments and order are kept, but not its blank lines.
+// Apply returns one YAML document with the edits made. The other entries of block mappings keep their bytes. An edit
+// that reaches further, as through an alias, keeps only the comments and the order.
 func Apply(text string, edits []Edit) (string, error) {
+	for _, edit := range edits {
+		edited, err := encodeWith(text, edit)
+		if err != nil {
+			return "", err
+		}
+		if text = graft(text, edited, edit.Path); !sameValue(Parse(text), Parse(edited)) {
+			text = edited
+		}
+	}
+	return text, nil
+}
+
+// encodeWith writes the whole document anew.
+func encodeWith(text string, edit Edit) (string, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 		return "", err
 	}
-	for _, edit := range edits {
-		if err := set(document.Content[0], edit.Path, edit.Value); err != nil {
-			return "", fmt.Errorf("cannot set %s: %w", strings.Join(edit.Path, "."), err)
-		}
+	if document.IsZero() {
+		return "", errors.New("it is empty")
+	}
+	if err := set(document.Content[0], edit.Path, edit.Value); err != nil {
+		return "", fmt.Errorf("cannot set %s: %w", strings.Join(edit.Path, "."), err)
 	}
 	keepValues(&document)
 	edited, err := Encode(&document)
@@ -77,6 +88,9 @@ func set(node *yaml.Node, path []string, value *yaml.Node) error {
 	for i, step := range path {
 		if node = Resolve(node); isNull(node) || node.Kind == yaml.MappingNode && len(node.Content) == 0 {
 			node.Kind, node.Tag, node.Style = yaml.MappingNode, "", 0 // What is added to {} reads better as a block.
+		}
+		if value.Style == yaml.LiteralStyle {
+			node.Style &^= yaml.FlowStyle // It cannot hold a "|" block.
 		}
 		// The last step overrides an alias or a merge, so that no other value changes.
 		if next := Resolve(node, step); next != nil && i < len(path)-1 {
@@ -105,6 +119,12 @@ func keepValues(node *yaml.Node) {
 	}
 	if node.Tag == "!!merge" {
 		node.Tag = ""
+	}
+	// A {} that has become a block has no line for its comment.
+	for key, value := range Pairs(node) {
+		if len(value.Content) > 0 && !isFlow(value) && key.LineComment == "" {
+			key.LineComment, value.LineComment = value.LineComment, ""
+		}
 	}
 	for _, inner := range node.Content {
 		keepValues(inner)
