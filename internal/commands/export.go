@@ -58,6 +58,7 @@ source, and export again when it or the kinds change.`,
 		if scripts.has(export.StockScripts) && slices.ContainsFunc(scripts.chosen, func(set string) bool { return set != export.StockScripts }) {
 			return usageError(cmd, errors.New("--with-scripts takes stock's scripts or the patched build's, not both"))
 		}
+		source.merge = export.FromFiles
 		parsed, err := source.load(cmd.Context(), paths, judge.Patched)
 		if err != nil {
 			return err

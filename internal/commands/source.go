@@ -34,11 +34,13 @@ type settingsSource struct {
 	paths       []string
 	fromCluster bool
 	kubeconfig  clientcmd.ClientConfig
+	// merge finds the settings in the files at paths.
+	merge func(...input.File) (*settings.ConfigMap, error)
 }
 
 func newSettingsSource(root *cobra.Command, s *streams) *settingsSource {
 	flags := root.PersistentFlags()
-	source := &settingsSource{streams: s, kubeconfig: argocli.AddKubectlFlagsToSet(flags)}
+	source := &settingsSource{streams: s, kubeconfig: argocli.AddKubectlFlagsToSet(flags), merge: settings.FromFiles}
 	// kubectl has some twenty flags, which would bury each command's own in the help.
 	flags.VisitAll(func(flag *pflag.Flag) {
 		flag.Hidden = !slices.Contains([]string{"kubeconfig", "context", "namespace"}, flag.Name)
@@ -102,7 +104,7 @@ func (source *settingsSource) read(ctx context.Context) (*settings.ConfigMap, er
 				return nil, err
 			}
 		}
-		return settings.FromFiles(files...)
+		return source.merge(files...)
 	case source.fromCluster:
 		client, err := source.client()
 		if err != nil {
@@ -119,7 +121,7 @@ func (source *settingsSource) read(ctx context.Context) (*settings.ConfigMap, er
 
 // files returns a source that reads other files.
 func (source *settingsSource) files(paths ...string) *settingsSource {
-	return &settingsSource{streams: source.streams, paths: paths}
+	return &settingsSource{streams: source.streams, paths: paths, merge: source.merge}
 }
 
 func (source *settingsSource) client() (*kubernetes.Clientset, error) {

@@ -13,9 +13,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"argocd-health/internal/export/pack"
@@ -25,7 +22,6 @@ import (
 	"argocd-health/internal/stock"
 	"argocd-health/internal/yamlnode"
 	"argocd-health/util/lua/healthmatch"
-	"github.com/argoproj/argo-cd/v3/common"
 )
 
 // ScriptSets are the sets of built-in scripts that stock lacks, each with the groups that it covers.
@@ -66,7 +62,7 @@ func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets
 	if err != nil {
 		return nil, err
 	}
-	result, err := write(ctx, parsed, pins, nil, "export fewer kinds")
+	result, err := write(ctx, parsed, pins, nil, alone, "export fewer kinds")
 	if err == nil && !toStock {
 		result.warnOfOverlap(parsed.Overrides)
 		result.warnOfWhatStockLacks(parsed, unscripted)
@@ -76,7 +72,7 @@ func Run(ctx context.Context, parsed *settings.Settings, inUse InUse, scriptSets
 }
 
 // write returns the settings with the pins and the other settings. shrink is the advice for a result that is too large.
-func write(ctx context.Context, parsed *settings.Settings, pins map[string]healthmatch.Check, other map[string]string, shrink string) (*Result, error) {
+func write(ctx context.Context, parsed *settings.Settings, pins map[string]healthmatch.Check, other map[string]string, toYAML printer, shrink string) (*Result, error) {
 	data, err := withPins(parsed.Data, pins)
 	if err != nil {
 		return nil, err
@@ -86,12 +82,7 @@ func write(ctx context.Context, parsed *settings.Settings, pins map[string]healt
 		return nil, err
 	}
 	result := &Result{Pinned: len(pins)}
-	if parsed.IsPlain() {
-		result.YAML, err = configMap(parsed.ConfigMap, data)
-	} else {
-		result.YAML, err = parsed.Rewrite(data)
-	}
-	if err != nil {
+	if result.YAML, err = toYAML(parsed.ConfigMap, data); err != nil {
 		return nil, err
 	}
 	if _, had := parsed.Data[settings.Customizations]; parsed.IsPatch() && !had && len(pins) > 0 {
@@ -201,19 +192,4 @@ func verify(ctx context.Context, data map[string]string, pins map[string]healthm
 		}
 	}
 	return nil
-}
-
-// configMap leaves out what the API server and kubectl add to an object, so that the result can be applied anywhere.
-func configMap(from *settings.ConfigMap, data map[string]string) (string, error) {
-	cm := &corev1.ConfigMap{
-		APIVersion: "v1", Kind: "ConfigMap", Name: cmp.Or(from.Name, common.ArgoCDConfigMapName), Namespace: from.Namespace,
-		Labels: labels.Merge(from.Labels, settings.PartOf), Annotations: maps.Clone(from.Annotations),
-		Immutable: from.Immutable, Data: data, BinaryData: from.BinaryData,
-	}
-	delete(cm.Annotations, corev1.LastAppliedConfigAnnotation)
-	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(cm)
-	if err != nil {
-		return "", err
-	}
-	return yamlnode.Encode(new(writer).node("", fields, nil))
 }

@@ -61,7 +61,7 @@ func Pack(ctx context.Context, parsed *settings.Settings, inUse InUse, groups []
 		}
 		pins[key] = healthmatch.Check{Source: healthmatch.SourceExactOverride, Key: key, Script: script.Script, UseOpenLibs: script.UseOpenLibs}
 	}
-	result, err := write(ctx, parsed, pins, map[string]string{pack.RecordKey: written.Record.String()}, "choose fewer groups with --groups")
+	result, err := write(ctx, parsed, pins, map[string]string{pack.RecordKey: written.Record.String()}, inPlace, "choose fewer groups with --groups")
 	if err != nil {
 		return nil, err
 	}

@@ -11,10 +11,15 @@ import (
 	"argocd-health/internal/yamlnode"
 )
 
+// IsWritable reports whether the settings end in a file that was given, and not in a cluster or in what Kustomize built.
+func (cm *ConfigMap) IsWritable() bool {
+	return cm.last != nil && cm.isGiven(cm.last)
+}
+
 // IsPlain reports whether the settings end in a ConfigMap of its own, and not in values, a patch or another resource.
 // So do those that end in a file which only a kustomization names.
 func (cm *ConfigMap) IsPlain() bool {
-	return cm.last == nil || !cm.isGiven(cm.last) || cm.last.object != nil && cm.last.home.doc.outer == nil && !cm.last.isExtraObject()
+	return !cm.IsWritable() || cm.last.object != nil && cm.last.home.doc.outer == nil && !cm.last.isExtraObject()
 }
 
 // IsPatch reports whether the settings end in a Kustomize patch, whose base may set more.
@@ -23,7 +28,7 @@ func (cm *ConfigMap) IsPatch() bool {
 }
 
 // Rewrite returns the last file that has settings, changed so that the files together give data. That must have every
-// setting that they give now. The settings must not be plain.
+// setting that they give now. The settings must be writable.
 func (cm *ConfigMap) Rewrite(data map[string]string) (string, error) {
 	var edits []yamlnode.Edit
 	for _, name := range slices.Sorted(maps.Keys(data)) {
