@@ -1,6 +1,7 @@
 package yamlnode
 
 import (
+	"crypto/rand"
 	"encoding/hex"
 	"regexp"
 
@@ -9,14 +10,13 @@ import (
 )
 
 // The YAML library writes a "|" block as one quoted line, which nobody can edit, if it has an emoji or a space at the
-// end of a line. So those are hidden from it, between two characters for private use.
-const hider = "\uE000"
-
+// end of a line. So those are hidden from it, between two copies of a word that no file has.
 var (
+	hider       = rand.Text()
 	spoilsBlock = regexp.MustCompile(`(?m) $|[\x{10000}-\x{10FFFF}]`)
-	hidden      = regexp.MustCompile(hider + `[0-9a-f]+` + hider)
+	hidden      = regexp.MustCompile(hider + `[0-9a-f]+?` + hider)
 	// fitsBlock matches a string that the library has no other reason to quote.
-	fitsBlock = regexp.MustCompile(`^[\t\n -~\x{A0}-\x{2027}\x{202A}-\x{D7FF}\x{E001}-\x{FEFE}\x{FF00}-\x{FFFD}\x{10000}-\x{10FFFF}]*$`)
+	fitsBlock = regexp.MustCompile(`^[\t\n -~\x{A0}-\x{2027}\x{202A}-\x{D7FF}\x{E000}-\x{FEFE}\x{FF00}-\x{FFFD}\x{10000}-\x{10FFFF}]*$`)
 )
 
 // Encode writes a node, indented by two. It uses the node up.
