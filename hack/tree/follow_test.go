@@ -171,7 +171,15 @@ func TestHotfixLeavesOutWhatConflictsAndWhatNeedsIt(t *testing.T) {
 	assert.NotContains(t, hotfix.make("-n", "build"), "cmd/argocd-health")
 }
 
-func TestWithoutTakesNamedTopicsButNoneInUpstream(t *testing.T) {
+func TestWithoutLeavesOutARefactorInUpstream(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	c.commit("refactor: faster\n\nUpstream: pull-request", files{"other.txt": "ours\n"})
+	c.run("export")
+	assert.Contains(t, c.run("without", "v3.7.2"), "Without upstream/0002, because it conflicts in other.txt")
+}
+
+func TestWithoutTakesNamedTopicsButNoFixInUpstream(t *testing.T) {
 	t.Parallel()
 	p := newProject(withScripts(newCheckout(t)))
 	p.refuses("resolve these with `make rebase ARGOCD=v3.8.0`:\n  upstream/0001: it conflicts in "+linesFile, "without", "v3.8.0")

@@ -46,13 +46,14 @@ func rebaseWithout(version string, named []string) {
 		if reason := reasons[t.Subject]; reason != "" {
 			leftOut, leftOutNames = append(leftOut, t), append(leftOutNames, names[i])
 			report = append(report, fmt.Sprintf("Without %s, because %s\n%s", names[i], reason, lostVerdicts(t, importUpstream(version))))
-			if strings.HasPrefix(names[i], "upstream/") {
+			// A refactor only makes the controller faster.
+			if strings.HasPrefix(names[i], "upstream/") && !strings.HasPrefix(t.Subject, "refactor") {
 				essential = append(essential, names[i]+": "+reason)
 			}
 		}
 	}
 	if essential != nil {
-		fatalf("only topics in scripts/ and carry/ can be left out, so resolve these with `make rebase ARGOCD=%s`:\n  %s", version, strings.Join(essential, "\n  "))
+		fatalf("of the topics in upstream/, only a refactor can be left out, so resolve these with `make rebase ARGOCD=%s`:\n  %s", version, strings.Join(essential, "\n  "))
 	}
 	rebase(version, leftOut...)
 	if leftOut == nil {
