@@ -28,11 +28,15 @@ func inPlace(from *settings.ConfigMap, data map[string]string) (string, error) {
 
 // alone is inPlace, but a plain ConfigMap comes without the manifests around it, and ready to be applied anywhere.
 func alone(from *settings.ConfigMap, data map[string]string) (string, error) {
-	text, err := inPlace(from, data)
-	if from.IsPlain() && (err != nil || from.ResourceVersion != "" || !isOnly(text, data)) {
-		return configMap(from, data)
+	if !from.IsPlain() {
+		return from.Rewrite(data)
 	}
-	return text, err
+	if from.IsWritable() && from.ResourceVersion == "" {
+		if text, err := from.Rewrite(data); err == nil && isOnly(text, data) {
+			return text, nil
+		}
+	}
+	return configMap(from, data)
 }
 
 // isOnly reports whether text is one object that has all of data.
