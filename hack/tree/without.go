@@ -40,12 +40,13 @@ func rebaseWithout(version string, named []string) {
 	}
 	addDependents(topics, names, reasons)
 
+	release := importUpstream(version)
 	var leftOut []topic
 	var leftOutNames, essential, report []string
 	for i, t := range topics {
 		if reason := reasons[t.Subject]; reason != "" {
 			leftOut, leftOutNames = append(leftOut, t), append(leftOutNames, names[i])
-			report = append(report, fmt.Sprintf("Without %s, because %s\n%s", names[i], reason, lostVerdicts(t, importUpstream(version))))
+			report = append(report, fmt.Sprintf("Without %s, because %s\n%s", names[i], reason, lostVerdicts(t, release)))
 			// A refactor only makes the controller faster.
 			if strings.HasPrefix(names[i], "upstream/") && !strings.HasPrefix(t.Subject, "refactor") {
 				essential = append(essential, names[i]+": "+reason)

@@ -78,8 +78,9 @@ and a Progressing one is Degraded when something that it owns has failed.`,
 			return err
 		}
 		around, verdicts, fails := neighbours.In(objs), []judge.Verdict{}, false
+		j = j.Among(around)
 		for _, obj := range objs {
-			v := j.Among(around).Verdict(obj)
+			v := j.Verdict(obj)
 			verdicts = append(verdicts, v)
 			fails = fails || slices.ContainsFunc(v.Possible(), func(h judge.Health) bool { return h.NotCounted == "" && failOn.has(h.Status) })
 			if byScript && !v.Failed {

@@ -37,15 +37,16 @@ type ApplicationDiff struct {
 // Resources compares objs, which are each other's neighbours, and the resources of apps, which are among them.
 func (d Diff) Resources(objs []*unstructured.Unstructured, apps live.Manifests) []Change {
 	around := neighbours.In(objs)
+	before, after := d.Before.Among(around), d.After.Among(around)
 	verdict := func(j *Judge, obj *unstructured.Unstructured) Verdict {
-		if j = j.Among(around); apps[obj] != nil && j.JudgesApplications() {
+		if apps[obj] != nil && j.JudgesApplications() {
 			j.Application(apps[obj])
 		}
 		return j.childVerdict(obj, apps[obj])
 	}
 	changes := []Change{}
 	for _, obj := range objs {
-		if change, ok := changeOf(verdict(d.Before, obj), verdict(d.After, obj)); ok {
+		if change, ok := changeOf(verdict(before, obj), verdict(after, obj)); ok {
 			changes = append(changes, change)
 		}
 	}
